@@ -1,0 +1,1 @@
+"""Grades Python exercises with hidden property tests, in a confined worker."""

@@ -1,0 +1,1 @@
+"""The untrusted side. Nothing here imports the rest of the package."""
