@@ -19,3 +19,7 @@ class GraderFault(AutograderError):
 
 class CourseError(GraderFault):
     """A mistake in a course's tests, reference or catalogue."""
+
+
+class UnreadableSubmission(InputError):
+    """Files with nothing to grade. The message tells the student what to hand in."""

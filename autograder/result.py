@@ -53,6 +53,7 @@ class Result:
     files: tuple[tuple[str, str], ...] = ()  # each module and its path as handed in, or ""
     warnings: tuple[str, ...] = ()
     scored: bool = True  # False for the public tests, which earn no points
+    unreadable: str = ""  # why nothing could be graded, and what to hand in instead
 
     @property
     def score(self) -> Fraction:

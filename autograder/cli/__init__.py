@@ -1,0 +1,89 @@
+"""The command line. Each verb is a module with a `command`, imported only when it runs."""
+
+import importlib
+import importlib.util
+import io
+import os
+import sys
+
+import click
+
+from autograder.errors import AutograderError, GraderFault
+
+VERBS = {
+    "grade": "Grade one submission with the hidden tests.",
+    "batch": "Grade a class, and write its gradebook and report.",
+    "build": "Write the students' handout and otter's autograder zip.",
+    "audit": "Prove the hidden tests on mistakes, alternatives and mutants.",
+    "new": "Start another course from a small working one.",
+    "demo": "Build both zips and grade a synthetic class.",
+    "check": "Run the public tests on your work.",
+    "plot": "Draw the experiments with your functions.",
+    "pack": "Write the zip to hand in.",
+}
+
+
+class Verbs(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        # A handout carries only the students' verbs.
+        return [verb for verb in VERBS if importlib.util.find_spec(f"{__name__}.{verb}")]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(verb, VERBS[verb]) for verb in self.list_commands(ctx)])
+
+
+@click.group(cls=Verbs, context_settings={"help_option_names": ["-h", "--help"]})
+def cli() -> None:
+    """Grade Python exercises with property tests.
+
+    Exit status: 0 done; 1 below --fail-under, or a failed check or audit; 2 wrong usage or
+    unreadable input; 3 a fault of the grader.
+    """
+
+
+def main() -> None:
+    # Graded problems are tiny, so BLAS threads would only spin.
+    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    sys.exit(_run())
+
+
+def _run() -> int:
+    try:
+        return int(cli.main(prog_name="autograder", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return 2
+    except click.Abort:
+        click.echo("Interrupted.", err=True)
+        return 130
+    except ModuleNotFoundError as error:
+        return _report(GraderFault(f"{error}. Install the requirements, as the README says."))
+    except AutograderError as error:
+        return _report(error)
+    except Exception as error:
+        if os.environ.get("AUTOGRADER_DEBUG"):
+            raise
+        return _report(
+            GraderFault(
+                f"The grader failed ({type(error).__name__}: {error}). "
+                "Set AUTOGRADER_DEBUG=1 for a traceback."
+            )
+        )
+
+
+def _report(error: AutograderError) -> int:
+    from autograder.outputs.text import printable
+
+    click.echo(f"Error: {printable(str(error))}", err=True)
+    return error.exit_status

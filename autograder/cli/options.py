@@ -1,0 +1,31 @@
+"""Options that several verbs share."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from autograder.config_file import load_course
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+require_isolation_option = click.option(
+    "--require-isolation", is_flag=True, help="Refuse to grade with less than full isolation."
+)
+junit_option = click.option("--junit", type=FILE, help="Write JUnit XML here.")
+markdown_option = click.option("--markdown", type=FILE, help="Write a Markdown summary here.")
+
+
+def course_options(verb: Callable[..., Any]) -> Callable[..., Any]:
+    """Add --course and --assignment, and pass the verb a loaded `course`."""
+
+    @click.option("--course", type=FOLDER, help="A course folder. [default: the built-in course]")
+    @click.option("--assignment", metavar="NAME", help="A named set of modules. [default: all]")
+    @functools.wraps(verb)
+    def with_course(course: Path | None, assignment: str | None, **options: Any) -> Any:
+        return verb(course=load_course(course, assignment), **options)
+
+    return with_course

@@ -1,0 +1,18 @@
+"""Wording and cleaning that every output shares."""
+
+import re
+from fractions import Fraction
+
+# Control codes drive terminals and are illegal in XML; bidi marks reorder the text around them.
+_UNSAFE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that would act rather than show."""
+    return _UNSAFE.sub(lambda match: ascii(match.group())[1:-1], text.replace("\r\n", "\n"))
+
+
+def points(value: Fraction | float) -> str:
+    return f"{float(value):.2f}".rstrip("0").rstrip(".")

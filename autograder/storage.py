@@ -1,0 +1,25 @@
+"""Write files so that a crash never leaves half of one."""
+
+import contextlib
+import os
+import secrets
+from pathlib import Path
+
+from autograder.errors import InputError
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    data = content.encode() if isinstance(content, str) else content
+    partial = path.with_name(f".{secrets.token_hex(6)}.partial")
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # /dev/stdout or a pipe cannot be replaced
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(data)
+        os.replace(partial, path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    finally:
+        with contextlib.suppress(OSError):
+            partial.unlink()
