@@ -1,0 +1,1 @@
+"""From a course to the zips that are given out."""

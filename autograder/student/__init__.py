@@ -1,0 +1,1 @@
+"""What a student runs inside the unzipped handout."""
