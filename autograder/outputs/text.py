@@ -16,3 +16,13 @@ def printable(text: str) -> str:
 
 def points(value: Fraction | float) -> str:
     return f"{float(value):.2f}".rstrip("0").rstrip(".")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def shortened(text: str, limit: int) -> str:
+    if len(text) <= limit:
+        return text
+    return f"{text[:limit]}\n... ({counted(len(text) - limit, 'more character')})"
