@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-
 from least_squares import fit_least_squares, predict
+from numpy.typing import NDArray
 
 Array = NDArray[Any]
 

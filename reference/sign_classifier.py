@@ -3,11 +3,10 @@
 from typing import Any
 
 import numpy as np
+from least_squares import augment, fit_least_squares, predict
 from numpy.typing import NDArray
 from scipy.optimize import linprog
 from scipy.special import expit
-
-from least_squares import augment, fit_least_squares, predict
 
 Array = NDArray[Any]
 

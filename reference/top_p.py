@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
 from prototypes import select_prototypes
 
 Array = NDArray[Any]
