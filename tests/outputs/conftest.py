@@ -1,8 +1,15 @@
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
+from autograder.config import Course, Exercise, LatePolicy, Limits
+from autograder.outputs.summary import ClassSummary, Row, Standing, Student, summarise
 from autograder.result import Failure, FunctionResult, Result, Status
+
+DUE = datetime(2027, 2, 1, tzinfo=UTC)
 
 
 @pytest.fixture
@@ -33,3 +40,45 @@ def result(markup):
         files=(("shapes", "hw/Shapes.py"), ("solids", "")),
         warnings=(f"A warning about {markup}",),
     )
+
+
+@pytest.fixture
+def course(result):
+    return Course(
+        root=Path("sample"),
+        title=result.title,
+        seed=result.seed,
+        all_exercises=tuple(Exercise(f.module, f.name, f.points) for f in result.functions),
+        assignments={"all": ("shapes", "solids")},
+        imports={},
+        limits=Limits(),
+        visibility="visible",
+        follow_through=True,
+        drop=frozenset(),
+        late=LatePolicy(DUE, percent_per_day=25),
+    )
+
+
+@pytest.fixture
+def summary(course, result, markup):
+    """A synthetic class with one student of each kind."""
+    right = tuple(
+        FunctionResult(f.module, f.name, f.points, f.points, Status.PASSED)
+        for f in result.functions
+    )
+    perfect = replace(result, functions=right, files=(), warnings=())
+    nothing = tuple(replace(f, earned=Fraction(0), status=Status.MISSING) for f in right)
+    unreadable = replace(perfect, functions=nothing, unreadable="Hand in a zip, not a PDF.")
+    late = Student("007", "Sample Zoë 01", folder="007", submitted_at=DUE + timedelta(hours=1))
+    marked = Student("a#b %41", markup + "x" * 200, folder="a#b %41", marked_late=True)
+    adjusted = Student("10", "Sample 03", folder="10", adjustment=Fraction(-1), reason="=1+1")
+    rows = (
+        summarise(late, perfect, course.late),
+        summarise(marked, result, course.late),
+        summarise(adjusted, result, course.late),
+        summarise(Student("9", "Sample 04", folder="9"), perfect, course.late),
+        summarise(Student("11", "Sample 05", folder="11"), unreadable, course.late),
+        Row(Student("12", "Sample 06", folder="12"), Standing.FAULT, findings=("It broke.",)),
+        Row(Student("13", "Sample 07"), Standing.MISSING, Fraction(0)),
+    )
+    return ClassSummary(course, "Canvas", rows, unclaimed=(markup,), warnings=(markup,))
