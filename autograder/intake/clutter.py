@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 
+from autograder.intake.limits import Unusable
 from autograder.intake.tree import File, Node
 
 PACKED_NAME = "submission.zip"
-_NAMES = frozenset(
+_SYSTEM_NAMES = frozenset({"__macosx", "thumbs.db", "desktop.ini", ".ds_store", "icon\r"})
+_TOOL_NAMES = frozenset(
     {
-        *("__macosx", "__pycache__", "__pypackages__", "site-packages", "dist-packages"),
-        *("conda-meta", "node_modules", "public_tests", "thumbs.db", "desktop.ini"),
+        *("__pycache__", "__pypackages__", "site-packages", "dist-packages"),
+        *("conda-meta", "node_modules", "public_tests"),
     }
 )
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
@@ -23,9 +25,14 @@ _HANDOUT_MARKS = ("course.toml", "public_tests")
 _HANDOUT_PARTS = frozenset({"course.toml", "experiments", "guides", "plots"})
 
 
+def is_system_file(name: str) -> bool:
+    """Whether an operating system or an office program made it, unasked."""
+    return name.lower() in _SYSTEM_NAMES or name.startswith(("._", "~$"))
+
+
 def is_clutter_name(name: str) -> bool:
-    name = name.lower()
-    return name in _NAMES or name.startswith((".", "~$")) or name.endswith((".egg-info", "\r"))
+    by_tool = name.lower() in _TOOL_NAMES or name.startswith(".") or name.endswith(".egg-info")
+    return by_tool or is_system_file(name)
 
 
 def is_handout(children: Mapping[str, Node]) -> bool:
@@ -53,4 +60,7 @@ def _has_engine(children: Mapping[str, Node]) -> bool:
     folder = children.get("autograder")
     if folder is None or isinstance(folder, File):
         return False
-    return "__main__.py" in folder.children()
+    try:
+        return "__main__.py" in folder.children()
+    except Unusable:
+        return False

@@ -34,7 +34,7 @@ def open_path(path: Path) -> Node:
 def read_node(
     name: str, node: Node, course: Course, uploads: Mapping[str, int] | None = None
 ) -> Submission:
-    """`uploads` numbers the entries of a folder by age, where the platform tells: larger is newer."""
+    """`uploads` numbers the entries of a folder where the platform does: larger is newer."""
     subject = str(Place((name,))) if isinstance(node, File) else "The submission"
     with ExitStack() as stack:
         walk = Walk(stack, uploads or {})

@@ -26,7 +26,7 @@ class File:
 
 @dataclass(frozen=True, slots=True)
 class Folder:
-    entries: Mapping[str, "File | Folder"]
+    entries: Mapping[str, "Node"]
 
     def children(self) -> Mapping[str, "Node"]:
         return self.entries
