@@ -1,0 +1,75 @@
+"""Load a course's experiments.
+
+An experiment is one file of the `experiments` package whose name has no leading underscore:
+
+- its docstring is a title, then a caption;
+- `MODULES` names the modules that it needs;
+- `compute(student)` calls the student's functions as `student.name(...)` and returns data;
+- `draw(data)` returns a Matplotlib figure.
+"""
+
+import difflib
+import importlib
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from autograder.config import Course
+from autograder.errors import CourseError, InputError
+from autograder.testing.modules import private_imports
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    title: str
+    caption: tuple[str, ...]  # paragraphs
+    modules: tuple[str, ...]
+    compute: Callable[[Any], Any]
+    draw: Callable[[Any], "Figure"]
+
+
+def load_experiments(course: Course, folder: Path) -> list[Experiment]:
+    """The experiments in `folder` that the assignment can draw, in teaching order."""
+    with private_imports(folder.parent, [folder.name]):
+        found = [_load(path, course) for path in sorted(folder.glob("[!_.]*.py"))]
+    chosen = [experiment for experiment in found if set(experiment.modules) <= set(course.modules)]
+    return sorted(chosen, key=lambda e: (max(map(course.modules.index, e.modules)), len(e.modules)))
+
+
+def choose(experiments: Sequence[Experiment], name: str) -> list[Experiment]:
+    """The experiment called `name`, or else all that need the module called `name`."""
+    wanted = Path(name).stem.lower().replace("-", "_")
+    chosen = [e for e in experiments if e.name.lower() == wanted] or [
+        e for e in experiments if wanted in map(str.lower, e.modules)
+    ]
+    if not chosen:
+        names = [experiment.name for experiment in experiments]
+        modules = [module for experiment in experiments for module in experiment.modules]
+        near = difflib.get_close_matches(wanted, names + modules, n=1)
+        raise InputError(
+            f"There is no experiment {name!r}. "
+            + (f"Did you mean {near[0]}? " if near else "")
+            + f"The experiments are: {', '.join(names)}."
+        )
+    return chosen
+
+
+def _load(path: Path, course: Course) -> Experiment:
+    try:
+        module = importlib.import_module(f"{path.parent.name}.{path.stem}")
+        modules, compute, draw = tuple(module.MODULES), module.compute, module.draw
+    except Exception as error:
+        raise CourseError(
+            f"{path} is not a working experiment ({type(error).__name__}: {error})."
+        ) from error
+    if not modules or not set(modules) <= set(course.all_modules):
+        raise CourseError(f"{path}: MODULES must list some of {', '.join(course.all_modules)}.")
+    text = inspect.getdoc(module) or path.stem
+    title, *caption = (" ".join(paragraph.split()) for paragraph in text.split("\n\n"))
+    return Experiment(path.stem, title.rstrip("."), tuple(caption), modules, compute, draw)

@@ -1,0 +1,72 @@
+"""Draw experiments as PNG files, and gather them in one page that needs no network."""
+
+import base64
+import io
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import jinja2
+import matplotlib
+import matplotlib.style
+
+from autograder.outputs.text import printable
+from autograder.storage import write_atomically
+from autograder.student.experiments import Experiment
+from autograder.student.solutions import Blocked, Solutions, Waiting, describe
+
+GALLERY = "index.html"
+_DOTS_PER_INCH = 110
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Exactly one field is set."""
+
+    png: bytes = b""
+    waits_for: str = ""
+    problem: str = ""
+
+
+def run(experiment: Experiment, student: Solutions) -> Outcome:
+    """Draw one experiment. Whatever the student's code does, the others can still be drawn."""
+    matplotlib.use("agg")  # a stray plt.show() must not open a window and wait
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            data = experiment.compute(student)
+            with matplotlib.style.context("default"):
+                png = io.BytesIO()
+                experiment.draw(data).savefig(png, format="png", dpi=_DOTS_PER_INCH)
+        return Outcome(png=png.getvalue())
+    except Waiting as stub:
+        return Outcome(waits_for=str(stub))
+    except Blocked as reason:
+        return Outcome(problem=printable(str(reason)))
+    except Exception as error:
+        return Outcome(
+            problem=printable(
+                f"The results could not be drawn ({describe(error)}).\n"
+                f"Run `python -m autograder check` on {' and '.join(experiment.modules)}."
+            )
+        )
+
+
+def picture_path(out: Path, experiment: Experiment) -> Path:
+    return out / f"{experiment.name}.png"
+
+
+def write_gallery(
+    out: Path, title: str, experiments: Sequence[Experiment], outcomes: Mapping[str, Outcome]
+) -> Path:
+    """Write the page. An experiment with no outcome shows its picture from an earlier run."""
+    cards = []
+    for experiment in experiments:
+        outcome = outcomes.get(experiment.name)
+        earlier = picture_path(out, experiment)
+        png = outcome.png if outcome else earlier.read_bytes() if earlier.is_file() else b""
+        cards.append((experiment, outcome, base64.b64encode(png).decode()))
+    source = Path(__file__).with_name("gallery.html").read_text(encoding="utf-8")
+    template = jinja2.Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    write_atomically(out / GALLERY, template.render(title=title, cards=cards))
+    return out / GALLERY
