@@ -1,0 +1,328 @@
+"""Known mistakes in feature maps and the fits on them."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from feature_maps import (
+    apply_basis,
+    circle_map,
+    fit_in_feature_space,
+    parking_map,
+    predict_in_feature_space,
+    quadratic_map,
+)
+from least_squares import augment, fit_least_squares
+from numpy.typing import NDArray
+
+from autograder.catalogue import mistake
+
+Array = NDArray[Any]
+Function = Callable[..., Any]
+
+_COLUMNS: list[Any] = []
+
+
+@mistake(
+    "apply_basis",
+    "Your result has a row for each basis function. It should have a row for each point, and a "
+    "column for each function.",
+)
+def basis_transposed(X: Array, basis_functions: Sequence[Function]) -> Any:
+    return apply_basis(X, basis_functions).T
+
+
+@mistake(
+    "apply_basis",
+    "You add a column of ones. There is one column for each basis function, and no more.",
+)
+def basis_adds_ones(X: Array, basis_functions: Sequence[Function]) -> Any:
+    return augment(apply_basis(X, basis_functions))
+
+
+@mistake(
+    "apply_basis", "You call each basis function on the whole of X. It takes one point at a time."
+)
+def basis_given_all_points(X: Array, basis_functions: Sequence[Function]) -> Any:
+    return np.column_stack([function(X) for function in basis_functions])
+
+
+@mistake(
+    "apply_basis",
+    "Every column holds the last basis function. Check which function each column really calls.",
+)
+def basis_last_function_only(X: Array, basis_functions: Sequence[Function]) -> Any:
+    return apply_basis(X, [basis_functions[-1]] * len(basis_functions))
+
+
+@mistake(
+    "apply_basis",
+    "Your values are right but in the wrong places, as if listed function by function and then "
+    "reshaped. A reshape is not a transpose.",
+)
+def basis_reshaped(X: Array, basis_functions: Sequence[Function]) -> Any:
+    return apply_basis(X, basis_functions).T.reshape(len(X), -1)
+
+
+@mistake(
+    "apply_basis",
+    "Only your first call is right: columns from earlier calls stay around. Look for a global "
+    "list or a mutable default argument.",
+)
+def basis_keeps_old_columns(X: Array, basis_functions: Sequence[Function]) -> Any:
+    _COLUMNS.extend([function(x) for x in X] for function in basis_functions)
+    return np.column_stack(_COLUMNS)
+
+
+@mistake(
+    "apply_basis",
+    "When X holds integers, your features are cut to whole numbers. The result should not take "
+    "its dtype from X.",
+    edge=True,
+)
+def basis_integer_dtype(X: Array, basis_functions: Sequence[Function]) -> Any:
+    return apply_basis(X, basis_functions).astype(X.dtype)
+
+
+@mistake(
+    "apply_basis",
+    "With one point or one basis function your result loses an axis. It is always (n, k).",
+    edge=True,
+)
+def basis_squeezed(X: Array, basis_functions: Sequence[Function]) -> Any:
+    return apply_basis(X, basis_functions).squeeze()
+
+
+@mistake(
+    "quadratic_map",
+    "You add a constant column. This map has five features; the fit adds the intercept.",
+)
+def quadratic_adds_ones(X: Array) -> Any:
+    return augment(quadratic_map(X))
+
+
+@mistake("quadratic_map", "Your product x1·x2 sits between the two squares. It comes last.")
+def quadratic_product_in_middle(X: Array) -> Any:
+    return quadratic_map(X)[:, [0, 1, 2, 4, 3]]
+
+
+@mistake("quadratic_map", "Your product x1·x2 comes before the two squares. It comes last.")
+def quadratic_product_before_squares(X: Array) -> Any:
+    return quadratic_map(X)[:, [0, 1, 4, 2, 3]]
+
+
+@mistake(
+    "quadratic_map",
+    "You put each square straight after its coordinate. Both coordinates come first, then both "
+    "squares.",
+)
+def quadratic_grouped_by_coordinate(X: Array) -> Any:
+    return quadratic_map(X)[:, [0, 2, 1, 3, 4]]
+
+
+@mistake("quadratic_map", "The product x1·x2 is missing. This map has five features.")
+def quadratic_no_product(X: Array) -> Any:
+    return quadratic_map(X)[:, :4]
+
+
+@mistake("quadratic_map", "Your last feature is 2·x1·x2. This map has no factor there.")
+def quadratic_doubled_product(X: Array) -> Any:
+    return quadratic_map(X) * [1, 1, 1, 1, 2]
+
+
+@mistake(
+    "quadratic_map", "You double the coordinates where you should square them. Check * against **."
+)
+def quadratic_doubles_for_squares(X: Array) -> Any:
+    return np.column_stack([X, X * 2, X[:, 0] * X[:, 1]])
+
+
+@mistake(
+    "quadratic_map",
+    "For a single point you return a flat vector. The result is always (n, 5).",
+    edge=True,
+)
+def quadratic_squeezed(X: Array) -> Any:
+    return quadratic_map(X).squeeze()
+
+
+@mistake(
+    "parking_map",
+    "Your features are negative before noon or below 70 °F. Each is a distance, the same on "
+    "either side.",
+)
+def parking_signed(X: Array) -> Any:
+    return X - [12, 70]
+
+
+@mistake(
+    "parking_map",
+    "You measure the hour from 70 and the temperature from 12. The hour is the first column.",
+)
+def parking_constants_swapped(X: Array) -> Any:
+    return np.abs(X - [70, 12])
+
+
+@mistake(
+    "parking_map",
+    "You square the differences from noon and 70 °F. This map takes their absolute values.",
+)
+def parking_squared(X: Array) -> Any:
+    return parking_map(X) ** 2
+
+
+@mistake("parking_map", "Your temperature feature comes first. The hour's comes first.")
+def parking_columns_swapped(X: Array) -> Any:
+    return parking_map(X)[:, ::-1]
+
+
+@mistake(
+    "parking_map",
+    "Your features are right, but computing them changes X. An operator such as -= writes into "
+    "the caller's array.",
+)
+def parking_in_place(X: Array) -> Any:
+    X -= [12, 70]
+    return np.abs(X)
+
+
+@mistake(
+    "parking_map",
+    "You write the features into X and return it, so the caller loses the points. Make a new "
+    "array.",
+)
+def parking_overwrites_points(X: Array) -> Any:
+    X[:] = parking_map(X)
+    return X
+
+
+@mistake("circle_map", "Your constant comes first. In this map it is the last feature.")
+def circle_constant_first(X: Array) -> Any:
+    return augment(X**2)
+
+
+@mistake(
+    "circle_map",
+    "The constant feature is missing. This map has three columns, and the last is all ones.",
+)
+def circle_no_constant(X: Array) -> Any:
+    return X**2
+
+
+@mistake("circle_map", "You keep the coordinates as they are. This map squares them.")
+def circle_not_squared(X: Array) -> Any:
+    return np.column_stack([X, np.ones(len(X))])
+
+
+@mistake(
+    "circle_map", "Your constant feature is -1. It should be 1; the sign belongs to the weight."
+)
+def circle_negative_constant(X: Array) -> Any:
+    return circle_map(X) * [1, 1, -1]
+
+
+@mistake("circle_map", "Your last column holds zeros. It should hold ones.")
+def circle_zero_constant(X: Array) -> Any:
+    return circle_map(X) * [1, 1, 0]
+
+
+@mistake(
+    "circle_map",
+    "For a single point you return a flat vector. The result is always (n, 3).",
+    edge=True,
+)
+def circle_squeezed(X: Array) -> Any:
+    return circle_map(X).squeeze()
+
+
+@mistake("fit_in_feature_space", "You fit on X itself. The fit should be on the features phi(X).")
+def feature_fit_ignores_phi(X: Array, y: Array, phi: Function) -> Any:
+    return fit_least_squares(X, y)
+
+
+@mistake(
+    "fit_in_feature_space",
+    "Your fit has no intercept, so it returns k weights. There should be k + 1, with the "
+    "intercept first.",
+)
+def feature_fit_no_intercept(X: Array, y: Array, phi: Function) -> Any:
+    return np.linalg.lstsq(phi(X), y, rcond=None)[0]
+
+
+@mistake(
+    "fit_in_feature_space",
+    "You get k + 2 weights, because the column of ones is added twice. fit_least_squares adds "
+    "its own.",
+)
+def feature_fit_augments_twice(X: Array, y: Array, phi: Function) -> Any:
+    return np.linalg.lstsq(augment(augment(phi(X))), y, rcond=None)[0]
+
+
+@mistake(
+    "fit_in_feature_space",
+    "You add the column of ones before applying phi. Give phi the points as they are.",
+)
+def feature_fit_augments_before_phi(X: Array, y: Array, phi: Function) -> Any:
+    return np.linalg.lstsq(phi(augment(X)), y, rcond=None)[0]
+
+
+@mistake("fit_in_feature_space", "Your intercept is the last weight. In this course it is w[0].")
+def feature_fit_intercept_last(X: Array, y: Array, phi: Function) -> Any:
+    return np.roll(fit_in_feature_space(X, y, phi), -1)
+
+
+@mistake(
+    "fit_in_feature_space",
+    "When X holds integers, your features are cut to whole numbers before the fit. They should "
+    "not take their dtype from X.",
+    edge=True,
+)
+def feature_fit_integer_features(X: Array, y: Array, phi: Function) -> Any:
+    return np.linalg.lstsq(augment(phi(X).astype(X.dtype)), y, rcond=None)[0]
+
+
+@mistake(
+    "predict_in_feature_space",
+    "You apply the weights to X itself. They belong to the features phi(X).",
+)
+def feature_predict_ignores_phi(X: Array, w: Array, phi: Function) -> Any:
+    return augment(X) @ w
+
+
+@mistake("predict_in_feature_space", "Your predictions leave out the intercept, w[0].")
+def feature_predict_no_intercept(X: Array, w: Array, phi: Function) -> Any:
+    return phi(X) @ w[1:]
+
+
+@mistake(
+    "predict_in_feature_space",
+    "You treat the last weight as the intercept. In this course it is w[0].",
+)
+def feature_predict_intercept_last(X: Array, w: Array, phi: Function) -> Any:
+    return phi(X) @ w[:-1] + w[-1]
+
+
+@mistake(
+    "predict_in_feature_space",
+    "You return the sign of each prediction. Return the real number itself.",
+)
+def feature_predict_sign(X: Array, w: Array, phi: Function) -> Any:
+    return np.sign(predict_in_feature_space(X, w, phi))
+
+
+@mistake(
+    "predict_in_feature_space",
+    "Every call raises ValueError, as when shapes do not match. Remember that w has exactly one "
+    "more entry than phi(X) has columns.",
+)
+def feature_predict_not_augmented(X: Array, w: Array, phi: Function) -> Any:
+    return phi(X) @ w
+
+
+@mistake(
+    "predict_in_feature_space",
+    "For a single point you return a bare number. The result is always (n,).",
+    edge=True,
+)
+def feature_predict_squeezed(X: Array, w: Array, phi: Function) -> Any:
+    return predict_in_feature_space(X, w, phi).squeeze()

@@ -1,0 +1,314 @@
+"""Known mistakes in the kernels, and in predicting with them."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from prototypes import (
+    box_kernel,
+    laplace_kernel,
+    linear_kernel,
+    predict_with_prototypes,
+    rbf_kernel,
+)
+from scipy.spatial.distance import cdist
+
+from autograder.catalogue import mistake
+
+Array = NDArray[Any]
+
+
+def _gaps(X: Array, centers: Array) -> Any:
+    return X[:, None, :] - centers[None, :, :]
+
+
+@mistake("rbf_kernel", "Your kernel divides by 2σ². This course uses σ².")
+def rbf_two_sigma_squared(X: Array, centers: Array, sigma: float) -> Any:
+    return rbf_kernel(X, centers, sigma * np.sqrt(2))
+
+
+@mistake("rbf_kernel", "Your exponent divides by σ. It should divide by σ².")
+def rbf_sigma_not_squared(X: Array, centers: Array, sigma: float) -> Any:
+    return rbf_kernel(X, centers, np.sqrt(sigma))
+
+
+@mistake("rbf_kernel", "Your exponent uses the distance. It should use the squared distance.")
+def rbf_distance_not_squared(X: Array, centers: Array, sigma: float) -> Any:
+    return np.exp(-cdist(X, centers) / sigma**2)
+
+
+@mistake(
+    "rbf_kernel",
+    "Your exponent multiplies by σ². It should divide, so that a larger σ reaches farther.",
+)
+def rbf_multiplies_by_sigma(X: Array, centers: Array, sigma: float) -> Any:
+    return rbf_kernel(X, centers, 1 / sigma)
+
+
+@mistake("rbf_kernel", "Your kernel grows with distance. Check the sign of the exponent.")
+def rbf_positive_exponent(X: Array, centers: Array, sigma: float) -> Any:
+    return np.exp(cdist(X, centers, "sqeuclidean") / sigma**2)
+
+
+@mistake(
+    "rbf_kernel",
+    "Differences in separate coordinates cancel each other in your kernel. Square each one "
+    "before you add them up.",
+)
+def rbf_sums_before_squaring(X: Array, centers: Array, sigma: float) -> Any:
+    return np.exp(-(_gaps(X, centers).sum(axis=2) ** 2) / sigma**2)
+
+
+@mistake(
+    "rbf_kernel", "You compare the points with each other. Column j compares them with centers[j]."
+)
+def rbf_ignores_centers(X: Array, centers: Array, sigma: float) -> Any:
+    return rbf_kernel(X, X, sigma)
+
+
+@mistake(
+    "rbf_kernel",
+    "Your kernel has zeros on the diagonal when it is square. Unlike the Gaussian graph, a "
+    "kernel keeps every entry.",
+    edge=True,
+)
+def rbf_zero_diagonal(X: Array, centers: Array, sigma: float) -> Any:
+    K = rbf_kernel(X, centers, sigma)
+    return K * (1 - np.eye(len(X))) if len(X) == len(centers) else K
+
+
+@mistake(
+    "rbf_kernel",
+    "When X holds integers, your kernel is cut to whole numbers. The result should not take its "
+    "dtype from X.",
+    edge=True,
+)
+def rbf_integer_dtype(X: Array, centers: Array, sigma: float) -> Any:
+    return rbf_kernel(X, centers, sigma).astype(X.dtype)
+
+
+@mistake(
+    "rbf_kernel",
+    "With one point or one centre your result loses an axis. It is always (n, p).",
+    edge=True,
+)
+def rbf_squeezed(X: Array, centers: Array, sigma: float) -> Any:
+    return rbf_kernel(X, centers, sigma).squeeze()
+
+
+@mistake(
+    "linear_kernel",
+    "Your kernel is 1 too large, as if the points were augmented. These models have no intercept.",
+)
+def linear_adds_one(X: Array, centers: Array) -> Any:
+    return linear_kernel(X, centers) + 1
+
+
+@mistake(
+    "linear_kernel",
+    "You multiply X by centers as it stands, which works only when p equals d and then uses its "
+    "columns. Each centre is a row.",
+)
+def linear_centers_not_transposed(X: Array, centers: Array) -> Any:
+    return X @ centers
+
+
+@mistake(
+    "linear_kernel",
+    "You divide by the lengths of the vectors, which gives the cosine. This kernel is the plain "
+    "dot product.",
+)
+def linear_cosine(X: Array, centers: Array) -> Any:
+    lengths = np.outer(np.linalg.norm(X, axis=1), np.linalg.norm(centers, axis=1))
+    return linear_kernel(X, centers) / lengths
+
+
+@mistake(
+    "linear_kernel",
+    "You compare the points with each other. Column j compares them with centers[j].",
+)
+def linear_ignores_centers(X: Array, centers: Array) -> Any:
+    return X @ X.T
+
+
+@mistake(
+    "linear_kernel",
+    "With one point or one centre your result loses an axis. It is always (n, p).",
+    edge=True,
+)
+def linear_squeezed(X: Array, centers: Array) -> Any:
+    return linear_kernel(X, centers).squeeze()
+
+
+@mistake(
+    "laplace_kernel", "Your kernel uses the Euclidean distance. This one uses the ℓ1 distance."
+)
+def laplace_euclidean(X: Array, centers: Array, b: float) -> Any:
+    return np.exp(-b * cdist(X, centers))
+
+
+@mistake(
+    "laplace_kernel",
+    "Your kernel uses the squared Euclidean distance. This one uses the ℓ1 distance.",
+)
+def laplace_squared_distance(X: Array, centers: Array, b: float) -> Any:
+    return np.exp(-b * cdist(X, centers, "sqeuclidean"))
+
+
+@mistake("laplace_kernel", "Your exponent divides by b. Here b multiplies the distance.")
+def laplace_divides_by_b(X: Array, centers: Array, b: float) -> Any:
+    return laplace_kernel(X, centers, 1 / b)
+
+
+@mistake(
+    "laplace_kernel",
+    "Differences in separate coordinates cancel each other in your kernel. Take absolute values "
+    "before you add them up.",
+)
+def laplace_sums_before_abs(X: Array, centers: Array, b: float) -> Any:
+    return np.exp(-b * np.abs(_gaps(X, centers).sum(axis=2)))
+
+
+@mistake(
+    "laplace_kernel",
+    "You add up signed differences, so your kernel can exceed 1. A distance uses their absolute "
+    "values.",
+)
+def laplace_no_abs(X: Array, centers: Array, b: float) -> Any:
+    return np.exp(-b * _gaps(X, centers).sum(axis=2))
+
+
+@mistake(
+    "laplace_kernel",
+    "When X holds integers, your kernel is cut to whole numbers. The result should not take its "
+    "dtype from X.",
+    edge=True,
+)
+def laplace_integer_dtype(X: Array, centers: Array, b: float) -> Any:
+    return laplace_kernel(X, centers, b).astype(X.dtype)
+
+
+@mistake(
+    "box_kernel",
+    "Your box reaches a whole width from its centre. It reaches half the width on each side.",
+)
+def box_full_width(X: Array, centers: Array, width: float) -> Any:
+    return box_kernel(X, centers, 2 * width)
+
+
+@mistake(
+    "box_kernel", "You give 1 when any one coordinate is close enough. Every coordinate must be."
+)
+def box_any_coordinate(X: Array, centers: Array, width: float) -> Any:
+    return (np.abs(_gaps(X, centers)) <= width / 2).any(axis=2)
+
+
+@mistake(
+    "box_kernel",
+    "Your region is a ball, which misses the corners of the box. Test each coordinate on its own.",
+)
+def box_is_a_ball(X: Array, centers: Array, width: float) -> Any:
+    return cdist(X, centers) <= width / 2
+
+
+@mistake(
+    "box_kernel",
+    "You add up the gaps in all coordinates, which misses the corners of the box. Test each "
+    "coordinate on its own.",
+)
+def box_is_a_diamond(X: Array, centers: Array, width: float) -> Any:
+    return cdist(X, centers, "cityblock") <= width / 2
+
+
+@mistake(
+    "box_kernel",
+    "Your box has no lower edge: any point below the centre passes. The gap counts in both "
+    "directions.",
+)
+def box_one_sided(X: Array, centers: Array, width: float) -> Any:
+    return (_gaps(X, centers) <= width / 2).all(axis=2)
+
+
+@mistake(
+    "box_kernel",
+    "Half the width is rounded down to a whole number in your kernel. Check // against /.",
+)
+def box_floor_division(X: Array, centers: Array, width: float) -> Any:
+    return cdist(X, centers, "chebyshev") <= width // 2
+
+
+@mistake(
+    "box_kernel", "A point exactly on the edge of the box gets 0. The edge is included.", edge=True
+)
+def box_strict(X: Array, centers: Array, width: float) -> Any:
+    return cdist(X, centers, "chebyshev") < width / 2
+
+
+@mistake(
+    "box_kernel",
+    "Your box includes its lower edge but not its upper one. Both are included.",
+    edge=True,
+)
+def box_half_open(X: Array, centers: Array, width: float) -> Any:
+    gaps = _gaps(X, centers)
+    return ((-width / 2 <= gaps) & (gaps < width / 2)).all(axis=2)
+
+
+@mistake(
+    "predict_with_prototypes",
+    "The kernel behind your predictions divides by 2σ². This course uses σ².",
+)
+def prototype_predict_two_sigma_squared(X: Array, centers: Array, w: Array, sigma: float) -> Any:
+    return predict_with_prototypes(X, centers, w, sigma * np.sqrt(2))
+
+
+@mistake(
+    "predict_with_prototypes",
+    "Your predictions use σ = 1 whatever sigma is. Pass it on to the kernel.",
+)
+def prototype_predict_ignores_sigma(X: Array, centers: Array, w: Array, sigma: float) -> Any:
+    return predict_with_prototypes(X, centers, w, 1.0)
+
+
+@mistake(
+    "predict_with_prototypes",
+    "You return the sign of each prediction. Return the real number itself.",
+)
+def prototype_predict_sign(X: Array, centers: Array, w: Array, sigma: float) -> Any:
+    return np.sign(predict_with_prototypes(X, centers, w, sigma))
+
+
+@mistake(
+    "predict_with_prototypes",
+    "You average over the prototypes. The prediction is the weighted sum.",
+)
+def prototype_predict_averaged(X: Array, centers: Array, w: Array, sigma: float) -> Any:
+    return (rbf_kernel(X, centers, sigma) * w).mean(axis=1)
+
+
+@mistake(
+    "predict_with_prototypes",
+    "You divide by the sum of the kernel values, which gives a weighted average. The prediction "
+    "is the plain weighted sum.",
+)
+def prototype_predict_normalised(X: Array, centers: Array, w: Array, sigma: float) -> Any:
+    K = rbf_kernel(X, centers, sigma)
+    return K @ w / K.sum(axis=1)
+
+
+@mistake(
+    "predict_with_prototypes",
+    "Your kernel has the points and the centres the wrong way round. It needs a row for each "
+    "point.",
+)
+def prototype_predict_kernel_transposed(X: Array, centers: Array, w: Array, sigma: float) -> Any:
+    return rbf_kernel(centers, X, sigma) @ w
+
+
+@mistake(
+    "predict_with_prototypes",
+    "For a single point you return a bare number. The result is always (n,).",
+    edge=True,
+)
+def prototype_predict_squeezed(X: Array, centers: Array, w: Array, sigma: float) -> Any:
+    return predict_with_prototypes(X, centers, w, sigma).squeeze()
