@@ -71,24 +71,13 @@ def top_higher_index_wins(w: Array, p: int) -> Any:
 
 @mistake(
     "top_p_indices",
-    "Among equal magnitudes the lower index does not always win. NumPy's default sort is not "
-    "stable.",
+    "Among equal magnitudes the lower index does not always win. Neither NumPy's default sort "
+    "nor its partition is stable.",
     edge=True,
 )
 def top_unstable_sort(w: Array, p: int) -> Any:
     _require_count(w, p)
     return np.sort(np.argsort(-np.abs(w))[:p])
-
-
-@mistake(
-    "top_p_indices",
-    "Your ties are broken arbitrarily, as np.argpartition breaks them. Among equal magnitudes "
-    "the lower index wins.",
-    edge=True,
-)
-def top_partition_ties(w: Array, p: int) -> Any:
-    _require_count(w, p)
-    return np.sort(np.argpartition(-np.abs(w), p - 1)[:p])
 
 
 @mistake(
@@ -247,8 +236,8 @@ def keep_higher_index_wins(w: Array, p: int) -> Any:
 
 @mistake(
     "keep_top_p",
-    "Among equal magnitudes the lower index does not always win. NumPy's default sort is not "
-    "stable.",
+    "Among equal magnitudes the lower index does not always win. Neither NumPy's default sort "
+    "nor its partition is stable.",
     edge=True,
 )
 def keep_unstable_sort(w: Array, p: int) -> Any:
