@@ -1,0 +1,59 @@
+"""Pinned lasso problems. A test of the project certifies that each is as easy as promised."""
+
+import numpy as np
+
+from .sparse_recipes import fixed_prototype_problem
+from .strategies import floats, ints
+
+# For fit_lasso, as (Phi, y, lam).
+_PHI = floats(
+    [[1.2, -0.4, 0.3], [0.5, 1.7, -0.8], [-0.9, 0.6, 1.4], [0.2, -1.1, 0.7], [1.5, 0.1, 0.9]]
+)
+_Y = floats([3.1, -1.6, -2.7, 2.2, 2.9])
+_WHOLE_PHI, _WHOLE_Y = ints([[1, 0, 1], [0, 2, -1], [-1, 1, 2], [2, 1, 0]]), ints([3, -4, -4, 2])
+
+GENERIC_FITS = [(_PHI, _Y, 0.6), (_PHI[::-1].copy(), _Y, 0.9)]
+GROWING_PENALTY = [(_PHI, _Y, 1.8), (_PHI, _Y, 4.0), (_PHI, _Y, 9.0), (_PHI, 0 * _Y, 0.5)]
+AWKWARD_FITS = [
+    (floats([[1, -2, 0.5]]), floats([3]), 0.5),
+    (floats([[1], [2], [-0.5]]), floats([-2, -3, 1]), 0.5),
+    (
+        floats([[2, 0.5, -1, 0, 0.25], [0, 1, 0.5, -2, 1], [0.5, -1, 1, 0.25, 0]]),
+        floats([4, 3, 0.5]),
+        0.5,
+    ),
+    (np.insert(_PHI, 1, 0, axis=1), _Y, 0.6),
+    (floats([[1, 2], [1, -1], [1, 0.5]]), floats([5, 2, 3]), 0.5),
+]
+RESCALED_FITS = [
+    (_WHOLE_PHI, _WHOLE_Y, 1),
+    (_WHOLE_PHI, _WHOLE_Y / 4, 0.25),
+    (_WHOLE_PHI / 128, 200 * _WHOLE_Y, 1.5),
+    (_WHOLE_PHI * 400.0, _WHOLE_Y / 64, 6.0),
+]
+
+# For select_prototypes, as (X, y, sigma, lam). The generic ones each keep four points.
+GENERIC = [
+    fixed_prototype_problem(7, 2, 1.3, {0: -1.5, 2: 3, 4: 1}, 0.05),
+    fixed_prototype_problem(7, 2, 1.3, {1: -3, 3: 3, 5: -1}, 0.2),
+]
+# Proximal gradient descent needs 300 to 500 steps on these.
+SLOW = [
+    fixed_prototype_problem(15, 1, 2.0, {3: 2, 5: -1, 12: -2.5}, 0.05),
+    fixed_prototype_problem(12, 2, 2.0, {3: -1, 7: 2.5, 8: -2}, 0.1),
+    fixed_prototype_problem(15, 1, 2.0, {0: 3, 8: 2.5, 12: -1.5}, 0.05),
+]
+
+_X, _TARGETS = floats([[2, 0], [0, 0.5], [4.5, 1]]), floats([-4, 1.5, 2.5])
+_NONE, _FIRST, _ALL = ((_X, _TARGETS, 1.25, lam) for lam in (5.0, 2.125, 0.125))
+NONE_ONE_OR_ALL = [_NONE, _FIRST, _ALL, (_X, 0 * _TARGETS, 1.25, 0.5)]
+UNUSUAL = [
+    (floats([[1, 2]]), floats([-3]), 1.5, 0.5),
+    (ints([[5], [0], [2], [9]]), ints([4, -7, 0, 9]), 2, 1),
+    (floats([[0, 0, 300], [250, 0, 0], [0, 900, 0]]), floats([100, -700, 400]), 200.0, 30.0),
+    (_X, _TARGETS / 2**15, 1.25, 2**-18),
+]
+
+# For select_p_prototypes, as (X, y, sigma, lam, p).
+EXTREME_COUNTS = [(*GENERIC[0], 1), (*GENERIC[0], 4), (*_FIRST, 1), (*_ALL, 3)]
+EXCESSIVE_COUNTS = [(*_FIRST, 2), (*_NONE, 1), (*_ALL, 4), (*GENERIC[0], 5)]

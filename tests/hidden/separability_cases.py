@@ -1,0 +1,44 @@
+"""Pinned sets, as (X, y). A test of the project certifies the margin of each separable one."""
+
+import numpy as np
+
+from .linear_recipes import separable_set
+from .strategies import HUGE, build, floats, ints
+
+_SQUARE = ints([[0, 0], [0, 1], [1, 0], [1, 1]])
+
+# The first needs an intercept and weights of both signs. The second nests a point in a triangle.
+OFF_CENTRE = (
+    (floats([[0.3, 0.4], [1.7, 1.9], [0.6, 0.2], [2.1, 1.4]]), floats([1, -1, 1, -1])),
+    (floats([[0.3, 0.4], [2.7, 0.9], [1.2, 1.1], [0.8, 2.6]]), floats([1, 1, -1, 1])),
+)
+
+NARROW = [
+    # The far point pulls the least squares boundary past the negative one.
+    (floats([[-0.25], [0.25], [0.375], [0.5], [3]]), floats([-1, 1, 1, 1, 1])),
+    # Neither an axis, the line between the means nor the least squares direction splits these.
+    (
+        floats([[4, 3], [3, 8], [-7, 7], [-5, -3], [-2, -2], [3, 0], [1, 1], [-2, 0]]),
+        floats([1, 1, 1, -1, -1, -1, 1, 1]),
+    ),
+    # A perceptron needs 98 passes.
+    (floats([[-1.0, 1.0], [-0.875, 1.125]]), floats([1, -1])),
+]
+
+OVERLAPPING = [
+    (_SQUARE, ints([-1, 1, 1, -1])),
+    (floats([[0, 1], [2, 0.5], [1, 1], [1, 1]]), floats([-1, 1, -1, 1])),
+    (floats([[1, 2, 3], [1, 2, 3]]), floats([1, -1])),
+    (floats([[-900], [100], [1000]]), floats([1, -1, 1])),
+    # A line gets all but one of these right.
+    (np.append(np.arange(-12, 12), 6)[:, None] / 8, np.repeat([-1.0, 1, -1], [12, 12, 1])),
+]
+
+UNUSUAL = [
+    (ints([[1], [2]]), ints([1, -1])),
+    (floats([[-0.0625], [0.0625]]), ints([-1, 1])),
+    (_SQUARE, floats([-1, -1, -1, 1])),
+    (floats([[1, 0, 2], [0, 1, 2], [1, 0, 2]]), floats([1, -1, 1])),
+    build(separable_set, (3, 6, 1), scale=HUGE),
+    build(separable_set, (60, 3, 1)),
+]
