@@ -1,0 +1,129 @@
+import dataclasses
+import os
+import re
+import shutil
+
+import jinja2
+import pytest
+from markdown_it import MarkdownIt
+from playwright.sync_api import sync_playwright
+
+from autograder.config_file import load_course
+from autograder.errors import InputError
+from autograder.release.guides import guide_files
+
+COURSE = load_course()
+FILES = guide_files(COURSE)
+
+
+@pytest.fixture
+def with_guide(tmp_path):
+    """The files of a course whose only guide has the given text."""
+
+    def build(text, encoding="utf-8"):
+        folder = tmp_path / "assignments" / "guides"
+        folder.mkdir(parents=True)
+        (folder / "laplacian.md").write_text(text, encoding=encoding)
+        (tmp_path / "secret.png").write_bytes(b"not for students")
+        return guide_files(dataclasses.replace(COURSE, root=tmp_path))
+
+    return build
+
+
+@pytest.mark.parametrize("module", COURSE.modules)
+def test_a_guide_states_the_courses_order_and_points(module):
+    text = FILES[f"guides/{module}.md"].decode()
+    exercises = [e for e in COURSE.exercises if e.module == module]
+    rows = re.findall(r"^\| `(\w+)` \| (\d+) \|", text, re.MULTILINE)
+    assert rows == [(e.name, str(e.points)) for e in exercises]
+    assert f"`{module}.py`, {sum(e.points for e in exercises)} points" in text
+
+
+@pytest.mark.parametrize("module", COURSE.modules)
+def test_a_guide_has_its_parts_and_no_code(module):
+    text = FILES[f"guides/{module}.md"].decode()
+    for part in ("## The idea", "$$", "](figures/", "## A worked example", "## The order"):
+        assert part in text
+    assert not re.search(r"```|\bdef |\bnp\.|scipy\.", text)
+    experiments = [path.stem for path in (COURSE.stubs / "experiments").glob("*.py")]
+    assert re.search(r"autograder plot (\w+)", text)[1] in (module, *experiments)
+
+
+def test_an_assignment_gets_only_its_own_guides_and_figures():
+    files = guide_files(load_course(assignment="eigenmaps"))
+    assert sorted(files) == [
+        "guides/figures/face_pose.png",
+        "guides/figures/spiral.png",
+        "guides/laplacian.html",
+        "guides/laplacian.md",
+    ]
+    assert b"top_p" not in files["guides/laplacian.html"]
+
+
+def test_every_committed_figure_is_shown():
+    committed = {f"guides/figures/{p.name}" for p in (COURSE.stubs / "guides/figures").iterdir()}
+    assert committed == {name for name in FILES if name.endswith(".png")}
+
+
+def test_a_course_without_guides_has_no_files(tmp_path):
+    assert guide_files(dataclasses.replace(COURSE, root=tmp_path)) == {}
+
+
+def test_links_between_guides_stay_in_html(with_guide):
+    page = with_guide("[again](laplacian.md#top) and <b>text</b>")["guides/laplacian.html"]
+    assert b'href="laplacian.html#top"' in page
+    assert b"&lt;b&gt;text" in page
+
+
+def test_prices_are_not_formulas(with_guide):
+    assert b"from $5 to $10" in with_guide("from $5 to $10")["guides/laplacian.html"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("![a](figures/missing.png)", "figures/missing.png is not a file inside"),
+        ("![a](../../secret.png)", "secret.png is not a file inside"),
+        ("![a](https://example.org/a.png)", "a.png is not a file inside"),
+        (r"$\nosuchcommand x$", "cannot typeset"),
+        ("$$x^$$", "cannot typeset"),
+    ],
+)
+def test_a_faulty_guide_is_refused_by_name(with_guide, text, cause):
+    with pytest.raises(InputError, match=f"laplacian.md: .*{cause}"):
+        with_guide(text)
+
+
+def test_a_guide_in_another_encoding_is_refused(with_guide):
+    with pytest.raises(InputError, match="UTF-8"):
+        with_guide("70 °F", encoding="cp1252")
+
+
+@pytest.mark.parametrize("assignment", COURSE.assignments)
+def test_the_readme_lists_the_assignments_modules(assignment):
+    course = load_course(assignment=assignment)
+    source = (course.stubs / "README.md").read_text(encoding="utf-8")
+    text = jinja2.Template(source, undefined=jinja2.StrictUndefined).render(course=course)
+    html = MarkdownIt().enable("table").render(text)
+    assert tuple(re.findall(r"<td><code>(\w+)\.py</code>", html)) == course.modules
+    assert all(link in FILES for link in re.findall(r'href="([^"]+)"', html))
+    assert f"worth {course.points} points" in text
+
+
+def test_formulas_and_figures_show_offline(tmp_path):
+    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    if not chromium:
+        pytest.skip("needs chromium on the PATH")
+    for name, content in FILES.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(offline=True, viewport={"width": 400, "height": 800})
+        for module in COURSE.modules:
+            page.goto((tmp_path / "guides" / f"{module}.html").as_uri())
+            sizes = page.eval_on_selector_all("math", "all => all.map(m => m.clientHeight)")
+            assert sizes and all(sizes)
+            assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
+            assert not re.search(r"[$\\]", page.inner_text("main"))
+            assert page.evaluate("document.documentElement.scrollWidth") <= 400
