@@ -17,7 +17,14 @@ from pathlib import Path
 from typing import IO, cast
 
 from autograder.intake.clutter import is_clutter_name
-from autograder.intake.limits import MAX_SOURCE_BYTES, MB, Allowance, Budget, Unusable
+from autograder.intake.limits import (
+    MAX_FOLDER_DEPTH,
+    MAX_SOURCE_BYTES,
+    MB,
+    Allowance,
+    Budget,
+    Unusable,
+)
 from autograder.intake.tree import (
     LINK,
     SPECIAL,
@@ -104,7 +111,8 @@ def _until_clutter(name: str) -> tuple[Parts, bool]:
     """A member's path up to the first folder that is never read, and whether there is one."""
     parts = split_path(name)
     for depth, part in enumerate(parts[:-1], 1):
-        if is_clutter_name(part):
+        # The walk refuses such depth, for one submission rather than for a whole class's zip.
+        if is_clutter_name(part) or depth > 2 * MAX_FOLDER_DEPTH:
             return parts[:depth], True
     return parts, False
 
@@ -118,7 +126,7 @@ class _Metered:
 
     def read(self, size: int = -1) -> bytes:
         self.allowance.spend(max(size, 0))
-        data = self.stream.read(size if size >= 0 else self.allowance.left)
+        data = self.stream.read(size if size >= 0 else MB)
         self.check(data)
         return data
 
@@ -169,6 +177,8 @@ def _zip_file(container: Container, info: zipfile.ZipInfo) -> File:
         return unusable("is encrypted with a password")
     if info.compress_type not in _ZIP_METHODS:
         return unusable("is compressed by an unusual method")
+    if info.compress_size > 2 * info.file_size + 1024:
+        return unusable(_DAMAGED)
     return File(info.file_size, partial(_read_zip_member, container, info))
 
 
@@ -212,6 +222,7 @@ def _tar_members(stream: IO[bytes], budget: Budget) -> Members:
     with tarfile.TarFile(fileobj=cast(IO[bytes], _Metered(stream, header))) as archive:
         for info in iter(archive.next, None):
             budget.members.spend()
+            budget.tar_names.spend(len(info.name))
             if info.size < 0 or archive.offset <= end:
                 raise Unusable(_DAMAGED)
             budget.tar_bytes.spend(archive.offset - end)

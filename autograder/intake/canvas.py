@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import median_low
 
 from autograder.intake.entries import ClassExport, Entry, Person
-from autograder.intake.tree import Folder, Node
+from autograder.intake.tree import File, Folder, Node
 
 _ANONYMOUS = re.compile(r"(LATE_)?anon_([A-Za-z0-9]+)_([0-9]{1,20})_(.+)")
 _IDS = re.compile(r"_(?=([1-9][0-9]{0,19})_([1-9][0-9]{0,19})_(.+))")
@@ -33,8 +33,10 @@ def read_canvas(children: Mapping[str, Node]) -> ClassExport:
         if options:
             upload = min(options, key=lambda option: _oddness(option, usual))
             by_user[upload.user].append((upload, children[name]))
-    if any(len({u.student.lower() for u, _ in uploads}) > 1 for uploads in by_user.values()):
-        # One "user id" under several names is a year or a section in some other naming scheme.
+    shared = sum(len({u.student for u, _ in uploads}) > 1 for uploads in by_user.values())
+    has_files = any(isinstance(node, File) for group in by_user.values() for _, node in group)
+    # One "user id" under several names is a year or a section in some other naming scheme.
+    if shared > len(by_user) / 2 or not has_files:
         return ClassExport("canvas", (), tuple(children))
     unclaimed = tuple(name for name, options in readings.items() if not options)
     return ClassExport("canvas", tuple(map(_entry, by_user.values())), unclaimed)

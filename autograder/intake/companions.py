@@ -28,6 +28,15 @@ _UNSAFE_NAME = re.compile(
     r'[\x00-\x1f\x7f\\:*?"<>|\ud800-\udfff]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.I
 )
 _LONGEST_DATA_PATH = 200
+_MOST_NAME_PARTS = 6
+_FORWARDER = """\
+import {module} as _module
+from {module} import *
+
+
+def __getattr__(name):
+    return getattr(_module, name)
+"""
 
 
 class Homes:
@@ -55,12 +64,16 @@ def name_sources(
     room = KEPT_SOURCE_BYTES - sum(len(script.text) for script in sources.values())
     queue = list(sources.items())
     seen = set(sources)
+    module_of = {script: module for module, script in picks.modules.items()}
     for importer, script in queue:
         for name in index.wanted_by(importer, script):
             if name in seen or not (options := index.find(name)):
                 continue
             seen.add(name)
             best = options[0]
+            if best in module_of:
+                sources[name] = _forwarder(module_of[best], best)
+                continue
             if len(best.text) > room:
                 warnings.append(
                     f"{best.place} was left out: the code is past the limit of "
@@ -89,8 +102,7 @@ class _Index:
         # By the last parts of their path, as after a change to sys.path.
         self._by_ending: dict[str, list[Script]] = defaultdict(list)
         self._modules = course.all_modules
-        self._not_ours = {*sys.stdlib_module_names, *course.imports, course.stubs.name}
-        self._prefix = f"{course.stubs.name}."
+        self._libraries = {*sys.stdlib_module_names, *course.imports}
         homes, picked = Homes(picks), set(picks.modules.values())
 
         def merit(script: Script) -> tuple[object, ...]:
@@ -100,7 +112,7 @@ class _Index:
 
         for script in sorted(scripts, key=merit, reverse=True):
             whole = _import_parts(script.place.parts, script)
-            for start in range(max(0, len(whole) - 5), len(whole)):
+            for start in range(max(0, len(whole) - _MOST_NAME_PARTS), len(whole)):
                 self._add(self._by_ending, whole[start:], script)
             if script not in picked and script not in picks.passed_over:
                 relative = _import_parts(homes.locate(script.place)[0], script)
@@ -111,18 +123,34 @@ class _Index:
             index[".".join(parts)].append(script)
 
     def wanted_by(self, importer: str, script: Script) -> list[str]:
-        """The names that a file may import, absolutely or relatively, with their packages."""
+        """The names that a file may mean by its imports, and their packages."""
         package = importer if script.stem == "__init__" else importer.rpartition(".")[0]
-        names = {name.removeprefix(self._prefix) for name in script.imports}
-        if package:
-            names |= {f"{package}.{name}" for name in names}
-        paths = [name.split(".") for name in names]
-        return sorted({".".join(path[: end + 1]) for path in paths for end in range(len(path))})
+        names = set()
+        for imported in script.imports:
+            if imported.partition(".")[0] in self._libraries:
+                names.add(imported.partition(".")[0])
+                continue
+            parts = f"{package}.{imported}".strip(".").split(".")[-_MOST_NAME_PARTS:]
+            for end in range(1, len(parts) + 1):
+                endings = (".".join(parts[start:end]) for start in range(end))
+                names.add(next(filter(self.find, endings), ""))
+        return sorted(names - {""})
 
     def find(self, name: str) -> list[Script]:
-        if name in self.by_path or name.partition(".")[0] in self._not_ours:
+        if name in self.by_path or name in self._libraries or name not in self._by_ending:
             return self.by_path.get(name, [])
-        return self._by_ending.get(name, [])
+        options = self._by_ending[name]
+        # The worker drops leading folders itself, so `src.shapes` needs no copy of `shapes`.
+        ending = name
+        while ending := ending.partition(".")[2]:
+            if ending in self._modules or options[0] in self.by_path.get(ending, ()):
+                return []
+        return options
+
+
+def _forwarder(module: str, script: Script) -> Script:
+    """A module under the name that it was handed in with. A copy would hide who calls what."""
+    return Script(script.place, _FORWARDER.format(module=module))
 
 
 def _import_parts(path: Parts, script: Script) -> Parts:

@@ -28,6 +28,7 @@ from autograder.submission import Submission
 __all__ = ["ClassExport", "Entry", "Person", "load_entry", "read_class"]
 
 _MOST_WRAPPERS = 5
+_PROJECT_FOLDERS = {"src", "code", "lib", "utils", "data", "docs", "tests", "assignments"}
 _WHAT_A_CLASS_IS = (
     "Give a Gradescope, Canvas or Moodle download, "
     "or a folder with a folder or zip for each student."
@@ -67,9 +68,7 @@ def _find_class(top: Node, ignored: set[Path]) -> ClassExport:
         return _placed(_from_folders(children), prefix, outside)
     children = levels[0][0]
     # A zip of one folder is how a student hands in; a folder of one folder is a class of one.
-    if _is_one_submission(children) or (
-        isinstance(top, File) and len(levels) > 1 and _is_one_submission(levels[-1][0])
-    ):
+    if _is_one_submission(levels[-1][0] if isinstance(top, File) else children):
         raise Unusable("looks like one student's submission, which `autograder grade` takes")
     if not _students(children):
         raise Unusable("holds no submissions")
@@ -170,10 +169,13 @@ def _holds_work(name: str, node: Node, depth: int = 0) -> bool:
 
 def _is_one_submission(children: Children) -> bool:
     """A class may have a stray script among its students, but not more scripts than students."""
+    students = _students(children)
+    if students and {name.lower() for name in students} <= _PROJECT_FOLDERS:
+        return True
     scripts = sum(isinstance(node, File) and is_python(name) for name, node in children.items())
     if not (scripts or is_handout(children)):
         return False
-    return max(scripts, 1) >= sum(_holds_work(*child) for child in _students(children).items())
+    return max(scripts, 1) >= sum(_holds_work(*child) for child in students.items())
 
 
 def _from_folders(children: Children) -> ClassExport:
@@ -212,7 +214,8 @@ def _with_unique_ids(entries: Sequence[Entry]) -> tuple[Entry, ...]:
                     f"This one, {entry.location}, is listed as {new_id}."
                 )
             given.add(new_id.casefold())
-            people.append(replace(person, id=new_id, name=_text(person.name)))
+            is_own = person.has_user_id and new_id == wanted
+            people.append(replace(person, id=new_id, name=_text(person.name), has_user_id=is_own))
         unique.append(replace(entry, people=tuple(people), notes=tuple(map(_text, notes))))
     return tuple(unique)
 

@@ -6,7 +6,6 @@ MB = 1024 * 1024
 
 MAX_ENTRIES = 200_000
 MAX_FOLDER_DEPTH = 50
-MAX_PATH_LENGTH = 1024
 MAX_ARCHIVES = 50
 MAX_ARCHIVE_DEPTH = 5
 MAX_INNER_ARCHIVE_BYTES = 256 * MB
@@ -47,6 +46,7 @@ class Budget:
         self.members = Allowance(entries, too_many)  # as archives list them, clutter included
         self.entries = Allowance(entries, too_many)  # as arranged, with the folders they imply
         self.visits = Allowance(entries, too_many)  # as walked, on disk too
+        self.tar_names = Allowance(200 * entries, "has too many long paths")
         self.archives = Allowance(MAX_ARCHIVES, f"is past the limit of {MAX_ARCHIVES} archives")
         self.inner_bytes = Allowance(
             MAX_INNER_ARCHIVE_BYTES,

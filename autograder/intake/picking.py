@@ -89,6 +89,10 @@ def _by_name(scripts: Sequence[Script], module: str, course: Course) -> list[_Ca
             and not _is_other(script, course)
         )
     }
+    # One that only imports the module, by its proper name, is not a version of it.
+    for script, near in tuple(named.items()):
+        if near != Likeness.EXACT and module in script.imports and not script.defined & functions:
+            del named[script]
     # A file such as shapes_impl.py that shapes.py imports is a helper, not a second version.
     loose = {script.stem for script, near in named.items() if near == Likeness.EXTENDED} - {module}
     helpers = {stem for script in named for stem in script.imported_words & loose - {script.stem}}

@@ -56,7 +56,9 @@ def read_roster(path: Path) -> Roster:
     identity = sorted(table.columns(_CANVAS_IDENTITY)) if is_canvas else []
     people: dict[str, RosterPerson] = {}
     for row, person in _people(table, identity):
-        if is_canvas and _is_canvas_extra(person):
+        if not person.id and header_key(person.name) in ("", "pointspossible"):
+            continue  # Canvas puts rows of points and posting policies above the students.
+        if is_canvas and _is_test_student(person):
             continue
         if not person.id:
             row.refuse(f"{person.name or 'this row'} has no id. Add one, or remove the row")
@@ -87,10 +89,8 @@ def _people(table: Table, identity: Sequence[int]) -> Iterable[tuple[Row, Roster
         yield row, RosterPerson(main, name, email, tuple(others), cells)
 
 
-def _is_canvas_extra(person: RosterPerson) -> bool:
-    """The rows of points and posting policies, and the student that Student View makes."""
-    if not person.id:
-        return header_key(person.name) in ("", "pointspossible")
+def _is_test_student(person: RosterPerson) -> bool:
+    """The student that Canvas makes for its Student View."""
     has_sis_id = any(header_key(h) == "sisuserid" and cell for h, cell in person.identity.items())
     return _name_key(person.name) == "student test" and not has_sis_id
 

@@ -58,7 +58,7 @@ class Script:
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return self.defined
         last = {node.name: node for node in statements if isinstance(node, ast.FunctionDef)}
-        return self.defined - {name for name, node in last.items() if _is_stub(node)}
+        return self.defined - {name for name, node in last.items() if is_stub(node)}
 
     @cached_property
     def imports(self) -> frozenset[str]:
@@ -76,7 +76,7 @@ class Script:
         return frozenset(word for name in self.imports for word in name.split("."))
 
 
-def _is_stub(function: ast.FunctionDef) -> bool:
+def is_stub(function: ast.FunctionDef) -> bool:
     match function.body[1:] if ast.get_docstring(function) is not None else function.body:
         case [ast.Raise(exc=ast.Name(id=error) | ast.Call(func=ast.Name(id=error)))]:
             return error == "NotImplementedError"

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from autograder.intake.limits import MAX_FOLDER_DEPTH, MAX_PATH_LENGTH, Unusable
+from autograder.intake.limits import Unusable
 
 Parts = tuple[str, ...]
+_LONGEST_NAME = 255
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,13 +105,8 @@ def _read_disk(path: Path, size: int) -> bytes:
 
 def split_path(name: str) -> Parts:
     """An archive's path without whatever could lead outside it: drives, roots and `..`."""
-    if len(name) > MAX_PATH_LENGTH:
-        raise Unusable(f"has a path past the limit of {MAX_PATH_LENGTH:,} characters")
     pieces = re.sub(r"^[A-Za-z]:(?=[/\\])", "", name).replace("\\", "/").split("/")
-    parts = tuple(piece for piece in pieces if piece not in ("", ".", ".."))
-    if len(parts) > MAX_FOLDER_DEPTH:
-        raise Unusable(f"has folders nested past the limit of {MAX_FOLDER_DEPTH}")
-    return parts
+    return tuple(piece[-_LONGEST_NAME:] for piece in pieces if piece not in ("", ".", ".."))
 
 
 def build_folder(members: Iterable[tuple[Parts, File | None]], spend: Callable[[], None]) -> Folder:
