@@ -61,13 +61,18 @@ def headline(result: Result) -> str:
 
 
 def isolation_notice(isolation: str) -> str:
-    """Empty under full isolation."""
-    return "" if isolation == "full" else _ISOLATION.get(isolation, f"Isolation was {isolation}.")
+    """Empty under full isolation, and when no code ran."""
+    return (
+        ""
+        if isolation in ("full", "unused")
+        else _ISOLATION.get(isolation, f"Isolation was {isolation}.")
+    )
 
 
 def notices(result: Result) -> list[str]:
     """All that concerns the submission as a whole."""
-    texts = (result.unreadable, *result.warnings, isolation_notice(result.isolation))
+    isolation = isolation_notice(result.isolation) if result.scored else ""
+    texts = (result.unreadable, *result.warnings, isolation)
     return [printable(text) for text in dict.fromkeys(texts) if text]
 
 

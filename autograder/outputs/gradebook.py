@@ -14,7 +14,8 @@ Cell = str | Fraction | float | None
 
 _COLUMNS = (
     *("id", "name", "score", "status", "max_score", "raw_score", "late", "late_penalty"),
-    *("adjustment", "reason", "submitted_at", "email", "group", "isolation", "notes"),
+    *("adjustment", "reason", "submitted_at", "email", "roster_id", "group"),
+    *("isolation", "notes"),
 )
 # Where the list separator is a semicolon, Excel starts a new cell after each one.
 _FORMULA_START = re.compile(r"""(^|;)(?=[ "]*[=+\-@＝＋－＠])""")
@@ -66,6 +67,7 @@ def _facts(row: Row, total: Fraction) -> list[Cell]:
         student.reason,
         student.submitted_at.isoformat(timespec="seconds") if student.submitted_at else "",
         student.email,
+        student.roster_id,
         ", ".join(student.group),
         row.isolation,
         " ".join(row.notes),

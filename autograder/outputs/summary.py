@@ -29,6 +29,7 @@ class Student:
     id: str
     name: str
     email: str = ""
+    roster_id: str = ""
     folder: str = ""  # under students/; empty for someone who handed in nothing
     group: tuple[str, ...] = ()  # the other members' ids
     submitted_at: datetime | None = None
@@ -91,6 +92,7 @@ class ClassSummary:
     moves: tuple[Move, ...] = ()
     unclaimed: tuple[str, ...] = ()  # files that belong to nobody
     warnings: tuple[str, ...] = ()
+    reused: int = 0  # students whose stored result still stood
 
     def having(self, standing: Standing) -> list[Row]:
         return [row for row in self.rows if row.standing is standing]

@@ -4,7 +4,7 @@ const headers = [...table.tHead.rows[0].cells];
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 
 const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-const searchable = rows.map((row) => folded(`${row.textContent} ${row.dataset.email}`));
+const searchable = rows.map((row) => folded(`${row.textContent} ${row.dataset.aliases}`));
 
 function search(query) {
   const words = folded(query).split(/\s+/);
