@@ -59,7 +59,7 @@ def compute(student: Any) -> LassoPath:
 def draw(data: LassoPath) -> Figure:
     figure = Figure(figsize=(10, 6.2), layout="constrained")
     figure.suptitle("Prototypes for a synthetic curve", fontweight="bold")
-    top, bottom = figure.subfigures(2)
+    top, bottom = figure.subfigures(2, squeeze=False).flat
     weights, counts, errors = top.subplots(1, 3)
     weights.plot(LAMBDAS, data.weights, ".-", color=BLUE, linewidth=1.2)
     label(weights, "Weights shrink, and stop at 0", "λ", "weight of each RBF centre")

@@ -45,7 +45,7 @@ def draw(data: Mangoes) -> Figure:
     line.axvline(0, color=INK)
     for axes, points in ((plane, data.X), (line, scores)):
         scatter_classes(axes, points, data.y, "ripe (1)", "unripe (-1)")
-        axes.scatter(*points[wrong].T, s=130, c="none", edgecolors=RED, label="misclassified")
+        axes.plot(*points[wrong].T, "o", ms=11, mfc="none", color=RED, label="misclassified")
     plane.set(xlim=(0, 10), ylim=(0, 10))
     line.set(ylim=(-2, 2), yticks=[-1, 1])
     label(plane, f"Training accuracy {data.accuracy:.0%}", "greenness", "hardness")

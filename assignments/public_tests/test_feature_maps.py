@@ -73,9 +73,10 @@ def test_circle_map_ignores_direction(student, X):
 
 @checks("fit_in_feature_space")
 def test_fit_recovers_a_cubic(student):
-    """Points on the curve 1 + 2 x³ give the weights (1, 2) on the feature x³."""
+    """Points on the curve 1 + 2 x³ give the weights (1, 4) on the feature x³ / 2."""
     X, y = np.array([[-1.0], [0.0], [1.0], [2.0]]), np.array([-1.0, 1.0, 3.0, 17.0])
-    assert_close(student.fit_in_feature_space(X, y, CUBES), [1, 2], atol=1e-6)
+    phi = Formula("lambda X: X ** 3 / 2")
+    assert_close(student.fit_in_feature_space(X, y, phi), [1, 4], atol=1e-6)
 
 
 @checks("fit_in_feature_space")

@@ -27,13 +27,22 @@ def test_distances_in_a_right_triangle(student):
 
 
 @checks("pairwise_distances")
+def test_distances_between_copies(student):
+    """A point and its copy are 0 apart, even when their coordinates are not round numbers."""
+    X = np.sin(np.arange(40.0)).reshape(8, 5)
+    distances = student.pairwise_distances(np.vstack([X, X]))
+    assert_close(np.diag(distances, 8), 0, atol=1e-6, what="the distances between copies")
+
+
+@checks("pairwise_distances")
 @few
-@given(X=points())
+@given(X=points(d=3))
 def test_distances_are_symmetric(student, X):
-    """Distance is the same in both directions, and zero from a point to itself."""
+    """Distance is the same in both directions, whatever the order of the axes."""
     distances = student.pairwise_distances(X)
     assert_close(distances, distances.T, atol=3e-6, what="the result against its transpose")
-    assert_close(np.diag(distances), 0, atol=2e-6, what="the diagonal")
+    turned = student.pairwise_distances(np.flip(X).copy())
+    assert_close(turned, np.flip(distances), atol=3e-6, what="the result for np.flip(X)")
 
 
 @checks("epsilon_graph")
@@ -64,6 +73,13 @@ def test_too_many_neighbours(student):
     """Asking four points for four neighbours each raises ValueError."""
     with pytest.raises(ValueError):
         student.knn_graph(LINE, 4)
+
+
+@checks("knn_graph")
+def test_nearest_neighbours_in_the_plane(student):
+    """The origin is nearer to (2, 2) than to (-3, 0)."""
+    X = np.array([[0.0, 0.0], [2.0, 2.0], [3.0, 2.0], [-3.0, 0.0], [-4.0, 0.0]])
+    assert_equal(student.knn_graph(X, 1)[0], [0, 1, 0, 0, 0], what="the origin's row")
 
 
 @checks("knn_graph")
@@ -157,6 +173,14 @@ def test_eigenmap_of_a_path(student):
     """When make_graph joins three points in a path, the result is that path's embedding."""
     path = Formula("lambda X: np.eye(len(X), k=1) + np.eye(len(X), k=-1)")
     assert_eigenvectors(student.laplacian_eigenmap(LINE[:3], 2, path), PATH_EIGENVECTORS)
+
+
+@checks("laplacian_eigenmap")
+def test_eigenmap_follows_the_weights(student):
+    """The first coordinate pulls apart the two points with the weakest edge."""
+    products = Formula("lambda X: X * X.T * (1 - np.eye(len(X)))")
+    V = student.laplacian_eigenmap(np.array([[1.0], [1.0], [2.0]]), 2, products)
+    assert_eigenvectors(V, PATH_EIGENVECTORS[[0, 2, 1]])
 
 
 @checks("laplacian_eigenmap")

@@ -77,8 +77,8 @@ def test_absolute_loss_is_symmetric(student, a, b):
 
 @checks("empirical_risk")
 def test_risk_of_overshooting(student):
-    """Predicting (2, 4, 6) for (1, 2, 6) overshoots by 1 on average."""
-    assert_close(student.empirical_risk(YEARS, TARGETS, np.array([2.0, 2.0]), OVERSHOOT), 1)
+    """Predicting (3, 4, 5) for (1, 2, 6) overshoots by 4/3 on average."""
+    assert_close(student.empirical_risk(YEARS, TARGETS, np.array([3.0, 1.0]), OVERSHOOT), 4 / 3)
 
 
 @checks("empirical_risk")

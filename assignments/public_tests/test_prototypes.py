@@ -19,7 +19,7 @@ CENTERS = np.array([[1.0, 2.0], [4.0, 2.0]])
 OVERLAPPING = np.array([[1.0, 1.0], [1.0, 0.0], [0.0, 1.0]])
 TARGETS = np.array([6.0, 4.0, 2.0])
 # An iterative solver may stop this far from the exact weights.
-SOLVER_SLACK = 0.03
+SOLVER_SLACK = 0.04
 
 
 @checks("rbf_kernel")
@@ -56,8 +56,9 @@ def test_linear_kernel_is_symmetric(student, X, centers):
 @checks("laplace_kernel")
 def test_laplace_kernel_of_three_points(student):
     """With b = 0.5, a point 3 across and 4 up from a centre gives exp(-3.5)."""
-    expected = [[1, 0.223130], [0.030197, 0.135335], [0.082085, 0.018316]]
-    assert_close(student.laplace_kernel(POINTS, CENTERS, 0.5), expected, atol=1e-6)
+    centers = np.array([[1.0, 2.0], [4.0, -2.0]])
+    expected = [[1, 0.030197], [0.030197, 0.018316], [0.082085, 0.135335]]
+    assert_close(student.laplace_kernel(POINTS, centers, 0.5), expected, atol=1e-6)
 
 
 @checks("laplace_kernel")
@@ -71,9 +72,9 @@ def test_laplace_kernel_is_symmetric(student, X, centers, b):
 
 @checks("box_kernel")
 def test_box_kernel_of_four_points(student):
-    """A box of width 2 holds its inside, edges and corners, and nothing else."""
-    X = np.array([[0.5, 0.0], [1.0, -1.0], [1.5, 0.0], [0.0, -3.0]])
-    assert_equal(student.box_kernel(X, np.zeros((1, 2)), 2.0), [[1], [1], [0], [0]])
+    """A box of width 3 holds its inside, edges and corners, and nothing else."""
+    X = np.array([[0.5, 0.0], [1.5, -1.5], [2.0, 0.0], [0.0, -4.0]])
+    assert_equal(student.box_kernel(X, np.zeros((1, 2)), 3.0), [[1], [1], [0], [0]])
 
 
 @checks("box_kernel")
@@ -128,6 +129,13 @@ def test_lasso_on_separate_features(student):
 def test_lasso_on_overlapping_features(student):
     """Where least squares would give (4, 2), the lasso with lam = 2 gives (3, 1)."""
     assert_close(student.fit_lasso(OVERLAPPING, TARGETS, 2.0), [3, 1], atol=SOLVER_SLACK)
+
+
+@checks("fit_lasso")
+def test_lasso_on_large_similar_features(student):
+    """Two large columns that are much alike need a small step, and many steps."""
+    w = student.fit_lasso(np.array([[12.0, 9.0], [9.0, 12.0]]), np.array([28.0, 14.0]), 3.0)
+    assert_close(w, [3, -1], atol=SOLVER_SLACK)
 
 
 @checks("fit_lasso")

@@ -129,6 +129,13 @@ def test_xor_is_not_separable(student):
 
 
 @checks("is_linearly_separable")
+def test_separable_where_least_squares_fails(student):
+    """Five points that a line separates, though the least squares line does not."""
+    X = np.array([[-2.0, -2.0], [0.0, -1.0], [-1.0, -1.0], [-1.0, 0.0], [0.0, 1.0]])
+    assert_equal(student.is_linearly_separable(X, np.array([-1, -1, 1, 1, 1])), True)
+
+
+@checks("is_linearly_separable")
 @very_few
 @given(X=matrices(2, 2))
 def test_a_shared_point_is_never_separable(student, X):

@@ -7,14 +7,14 @@ from autograder.testing import assert_close, assert_equal, checks, last_call
 
 from .strategies import FAR_APART, SPREAD, distinct_magnitudes, few, vectors, very_few
 
-WEIGHTS = np.array([0.5, 2.0, 0.0, -3.0, -2.0])
+WEIGHTS = np.array([0.5, 2.0, 0.0, -3.5, -2.0])
 TARGETS = np.array([2.0, 0.5, -3.0, 5.0])
 FEATURES = np.array([[1.0, 5.0, 1.0], [1.0, 7.0, 0.0], [0.0, -2.0, 1.0]])
 
 
 @checks("top_p_indices")
 def test_three_largest_magnitudes(student):
-    """The three largest of (0.5, 2, 0, -3, -2) are at 1, 3 and 4."""
+    """The three largest of (0.5, 2, 0, -3.5, -2) are at 1, 3 and 4."""
     assert_equal(student.top_p_indices(WEIGHTS, 3), [1, 3, 4])
 
 
@@ -42,8 +42,8 @@ def test_a_larger_p_keeps_every_index(student, w, p):
 
 @checks("keep_top_p")
 def test_keep_three_weights(student):
-    """Keeping three of (0.5, 2, 0, -3, -2) gives (0, 2, 0, -3, -2), in a new array."""
-    assert_equal(student.keep_top_p(WEIGHTS, 3), [0, 2, 0, -3, -2])
+    """Keeping three of (0.5, 2, 0, -3.5, -2) gives (0, 2, 0, -3.5, -2), in a new array."""
+    assert_equal(student.keep_top_p(WEIGHTS, 3), [0, 2, 0, -3.5, -2])
     assert not last_call(student).shares_memory, "The result shares its memory with w"
 
 

@@ -1,8 +1,9 @@
 """Each experiment shows what it claims, and asks no more of a student than grading does."""
 
-import sys
+import importlib
 from collections import defaultdict
 from functools import cache
+from itertools import zip_longest
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,6 +12,7 @@ from scipy.optimize import nnls
 from scipy.stats import spearmanr
 
 from autograder.config_file import load_course
+from autograder.grading.variants import load_catalogue
 from autograder.student.experiments import load_experiments
 from autograder.student.solutions import open_solutions
 from autograder.testing.contract import load_contract
@@ -119,19 +121,23 @@ def exactly_p(data):
     assert np.less(data.training_errors["refitted"], data.training_errors["top p"]).all()
 
 
+def module_of(function):
+    return importlib.import_module(MODULE_OF[function])
+
+
 @cache
 def on_the_reference(name):
     """The experiment's data, and the arguments of each call, the reference's own included."""
     calls = defaultdict(list)
     with open_solutions(COURSE, COURSE.reference, CONTRACT) as student:
-        for function, module in MODULE_OF.items():
-            original = getattr(__import__(module), function)
+        for function in MODULE_OF:
+            original = getattr(module_of(function), function)
 
             def spy(*args, function=function, original=original):
                 calls[function].append(args)
                 return original(*args)
 
-            setattr(sys.modules[module], function, spy)
+            setattr(module_of(function), function, spy)
         data = EXPERIMENTS[name].compute(student)
     return SimpleNamespace(data=data, calls=dict(calls))
 
@@ -145,6 +151,26 @@ def calls_to(function):
 @pytest.mark.parametrize("name", EXPERIMENTS)
 def test_it_shows_what_it_claims(name):
     CLAIMS[name](on_the_reference(name).data)
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_it_shows_the_same_with_every_right_alternative(name):
+    alternatives = load_catalogue(COURSE, "alternative")
+    called = on_the_reference(name).calls
+    choices = [[a for a in alternatives if a.label.function == function] for function in called]
+    assert any(choices)
+    for team in zip_longest(*choices):
+        with open_solutions(COURSE, COURSE.reference, CONTRACT) as student:
+            for alternative in filter(None, team):
+                function = alternative.label.function
+                setattr(module_of(function), function, alternative.code)
+            CLAIMS[name](EXPERIMENTS[name].compute(student))
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_it_shows_the_same_with_solutions_in_another_style(name):
+    with open_solutions(COURSE, COURSE.root / "tests/samples/other_style", CONTRACT) as student:
+        CLAIMS[name](EXPERIMENTS[name].compute(student))
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
