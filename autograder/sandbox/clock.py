@@ -1,0 +1,56 @@
+"""Charge a student for computing and for sleeping, but not for a busy machine."""
+
+import contextlib
+import time
+
+import psutil
+
+TICK = 0.05
+# The wall clock only backs the real measure up, so it is generous.
+_WALL_FACTOR, _WALL_EXTRA = 15, 5
+
+
+class Clock:
+    def __init__(self, limit: float) -> None:
+        self.limit = limit
+        self.spent = 0.0
+        self._cpu: dict[psutil.Process, float] = {}
+        now = time.monotonic()
+        self._next_reading = now + TICK
+        self._deadline = now + _WALL_FACTOR * limit + _WALL_EXTRA
+
+    def watch(self, process: psutil.Process) -> None:
+        if process not in self._cpu:
+            self._cpu[process] = _cpu_seconds(process)
+
+    def waited_on(self, process: psutil.Process) -> None:
+        """A whole tick passed without a word from `process`."""
+        used = self.read()
+        with contextlib.suppress(psutil.Error):
+            # Only Linux tells a sleeping process from one that waits for a core.
+            if process.status() != psutil.STATUS_RUNNING if psutil.LINUX else not used:
+                self.spent += max(0.0, TICK - used)
+
+    def due(self) -> bool:
+        return time.monotonic() >= self._next_reading
+
+    def read(self) -> float:
+        """Charge the CPU time used since the last reading, and return it."""
+        used = 0.0
+        for process, before in self._cpu.items():
+            self._cpu[process] = max(before, _cpu_seconds(process))
+            used += self._cpu[process] - before
+        self.spent += used
+        self._next_reading = time.monotonic() + TICK
+        return used
+
+    def expired(self) -> bool:
+        return self.spent > self.limit or time.monotonic() > self._deadline
+
+
+def _cpu_seconds(process: psutil.Process) -> float:
+    try:
+        times = process.cpu_times()
+    except psutil.Error:
+        return 0.0
+    return times.user + times.system

@@ -1,0 +1,182 @@
+"""The grader's end of the pipe to one worker. Every wait is timed and every byte distrusted."""
+
+import contextlib
+import os
+import re
+import selectors
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import psutil
+
+from autograder.errors import GraderFault
+from autograder.sandbox.clock import TICK, Clock
+from autograder.sandbox.launch import Process
+from autograder.worker.codec import decode
+from autograder.worker.link import LENGTH, MAX_MESSAGE_BYTES
+from autograder.worker.surroundings import PRINT_LIMIT
+
+Frame = tuple[str, int, str]
+
+_START_SECONDS = 120
+_SCRATCH_BYTES, _SCRATCH_FILES = 128 << 20, 5000
+_DUMP_START = re.compile(
+    r"Fatal Python error:|Windows fatal exception:|(Current thread|Thread) 0x[0-9a-f]+ "
+)
+_DUMP_FRAME = re.compile(r'File "(.+)", line (\d{1,9}) in (.+)')
+
+
+class WorkerLost(BaseException):
+    """The worker is gone. Not an Exception, so that no test can catch it by accident."""
+
+    def __init__(
+        self, reason: str, frames: Sequence[Frame] = (), printed: str = "", timed_out: bool = False
+    ) -> None:
+        super().__init__(reason)
+        self.reason, self.frames, self.printed, self.timed_out = reason, frames, printed, timed_out
+
+
+class Pipe:
+    def __init__(self, process: Process) -> None:
+        self.alive = True
+        self._process = process
+        self._socket = process.pipe
+        self._socket.setblocking(False)
+        self._selector = getattr(selectors, "PollSelector", selectors.SelectSelector)()
+        self._selector.register(self._socket, selectors.EVENT_READ)
+        self._inbox = bytearray()
+        self._watched = psutil.Process()
+        self.clock = Clock(_START_SECONDS)
+        try:
+            # The greeting comes before any student code, so its process id can be believed.
+            self._watched = psutil.Process(decode(self.receive())[2])
+        except WorkerLost as lost:
+            said = lost.printed.strip().rpartition("\n")[2]
+            raise GraderFault(f"A worker could not start. {said}".strip()) from None
+
+    def use(self, clock: Clock) -> None:
+        self.clock = clock
+        clock.watch(self._watched)
+
+    def send(self, body: bytes) -> None:
+        data = memoryview(LENGTH.pack(len(body)) + body)
+        while data:
+            try:
+                data = data[self._socket.send(data) :]
+            except BlockingIOError:
+                self._selector.modify(self._socket, selectors.EVENT_WRITE)
+                self._wait()
+                self._selector.modify(self._socket, selectors.EVENT_READ)
+            except OSError:
+                raise self.lose() from None
+
+    def receive(self) -> bytes:
+        inbox = self._inbox
+        while True:
+            if len(inbox) >= LENGTH.size:
+                end = LENGTH.size + LENGTH.unpack_from(inbox)[0]
+                if end > LENGTH.size + MAX_MESSAGE_BYTES:
+                    raise self.garbled()
+                if len(inbox) >= end:
+                    body = bytes(inbox[LENGTH.size : end])
+                    del inbox[:end]
+                    return body
+            self._wait()
+            try:
+                data = self._socket.recv(1 << 16)
+            except BlockingIOError:
+                continue
+            except OSError:
+                data = b""
+            if not data:
+                raise self.lose()
+            inbox += data
+
+    def printed(self) -> str:
+        """What the latest call printed."""
+        return _as_shown(self._read_log()) if self.alive else ""
+
+    def garbled(self) -> WorkerLost:
+        return self.lose("It wrote to the grader's pipe, or sent more than the pipe allows")
+
+    def lose(self, reason: str = "", timed_out: bool = False) -> WorkerLost:
+        """End the worker, and return the exception that says why and where."""
+        if not self.alive:
+            return WorkerLost(reason or "Its process had ended")
+        if timed_out and sys.platform != "win32" and self._watched.pid != os.getpid():
+            with contextlib.suppress(psutil.Error):
+                self._watched.send_signal(signal.SIGUSR1)
+            self._selector.modify(self._socket, selectors.EVENT_READ)
+            self._await_exit()
+        log = self._read_log()
+        status = self.close()
+        dump = _DUMP_START.search(log)
+        start = dump.start() if dump else len(log)
+        frames = [(file, int(line), name) for file, line, name in _DUMP_FRAME.findall(log, start)]
+        return WorkerLost(reason or _death(status), frames[::-1], _as_shown(log[:start]), timed_out)
+
+    def close(self) -> int:
+        if not self.alive:
+            return 0
+        self.alive = False
+        # On Windows the started process is a launcher, and the interpreter is its child.
+        if sys.platform == "win32" and self._watched.pid != os.getpid():
+            with contextlib.suppress(psutil.Error):
+                self._watched.kill()
+        with self._socket, self._selector, self._process.log:
+            return self._process.end()
+
+    def _await_exit(self) -> None:
+        with contextlib.suppress(OSError):
+            for _ in range(20):
+                if self._selector.select(TICK) and not self._socket.recv(1 << 20):
+                    return
+
+    def _wait(self) -> None:
+        clock = self.clock
+        while True:
+            ready = self._selector.select(TICK)
+            if ready and not clock.due():
+                return
+            if ready:
+                clock.read()
+            else:
+                clock.waited_on(self._watched)
+            if clock.expired():
+                raise self.lose(f"It ran out of time ({clock.limit:g} s)", timed_out=True)
+            if _overflows(self._process.scratch):
+                raise self.lose("It wrote too much to files")
+            if ready:
+                return
+
+    def _read_log(self) -> str:
+        self._process.log.seek(0)
+        return self._process.log.read(1 << 16).decode(errors="replace")
+
+
+def _as_shown(printed: str) -> str:
+    if len(printed.encode()) >= PRINT_LIMIT:
+        return f"{printed[:PRINT_LIMIT]}\n[cut short]"
+    return printed.rstrip()
+
+
+def _death(status: int) -> str:
+    if status >= 0:
+        return f"It ended the Python process (exit status {status})"
+    return f"It crashed the Python process ({signal.strsignal(-status)})"
+
+
+def _overflows(scratch: Path) -> bool:
+    size, count, folders = 0, 0, [str(scratch)]
+    while folders:
+        with contextlib.suppress(OSError), os.scandir(folders.pop()) as entries:
+            for entry in entries:
+                size += entry.stat(follow_symlinks=False).st_size
+                count += 1
+                if size > _SCRATCH_BYTES or count > _SCRATCH_FILES:
+                    return True
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
+    return False

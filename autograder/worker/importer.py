@@ -1,0 +1,101 @@
+"""Decide what an `import` in student code means."""
+
+import builtins
+import importlib
+import sys
+from collections.abc import Callable, Collection, Mapping, Sequence
+from types import ModuleType
+from typing import Any
+
+
+class Importer:
+    """Course modules come first, then libraries, then the student's own files."""
+
+    def __init__(
+        self,
+        modules: Collection[str],
+        own: Collection[str],
+        packages: Collection[str],
+        load: Callable[[str], ModuleType],
+    ) -> None:
+        self._own = {*modules, *own}
+        self._folders = {name.rsplit(".", n)[0] for name in own for n in range(name.count(".") + 1)}
+        self._packages = packages
+        self._libraries = {*sys.stdlib_module_names, *packages} - set(modules)
+        self._load = load
+        self._import, self._import_module = builtins.__import__, importlib.import_module
+        self.builtins = {**vars(builtins), "__import__": self}
+        vars(importlib)["import_module"] = self._import_by_name
+
+    def is_library(self, name: str) -> bool:
+        return name.partition(".")[0] in self._libraries
+
+    def find(self, name: str, near: str = "") -> str | None:
+        """The student's file that `name` means, ignoring folders such as `assignments.`."""
+        parts = name.split(".")
+        tails = (".".join(parts[start:]) for start in range(len(parts)))
+        names = [f"{near}.{name}", *tails]
+        return next((n for n in names if n in self._own or n in self._folders), None)
+
+    def __call__(
+        self,
+        name: str,
+        globals: Mapping[str, Any] | None = None,
+        locals: Mapping[str, Any] | None = None,
+        fromlist: Sequence[str] | None = (),
+        level: int = 0,
+    ) -> ModuleType:
+        if not level and self.is_library(name):
+            return self._library(name, fromlist or ())
+        near = (globals or {}).get("__package__") or ""
+        found = self.find(name, near)
+        if not fromlist and found:
+            return self._outermost(name, found, near)
+        # `from . import shapes` and `from assignments import shapes` name only a folder.
+        members = {item: self.find(item, found or near) for item in fromlist or ()}
+        if not found and not any(members.values()):
+            raise ModuleNotFoundError(
+                f"{name or ', '.join(members)} cannot be imported here. You may use the standard "
+                f"library, {''.join(f'{p}, ' for p in self._packages)}and your own files",
+                name=name,
+            )
+        module = self._load(found) if found else ModuleType(name)
+        for item, member in members.items():
+            if member and member != found and not hasattr(module, item):
+                setattr(module, item, self._load(member))
+        return module
+
+    def _outermost(self, name: str, found: str, near: str) -> ModuleType:
+        """For `import a.b.c`: `a`, through which `a.b.c` can be reached."""
+        module = self._load(found)
+        while "." in name:
+            name, _, child = name.rpartition(".")
+            folder = self.find(name, near)
+            parent = self._load(folder) if folder else sys.modules.get(f"<folder>{name}")
+            parent = parent or sys.modules.setdefault(f"<folder>{name}", ModuleType(name))
+            setattr(parent, child, module)
+            module = parent
+        return module
+
+    def _library(self, name: str, fromlist: Sequence[str]) -> ModuleType:
+        if name not in self._own or name in self._packages:
+            return self._import(name, {}, {}, fromlist)
+        # A helper called statistics.py, or a stray random.py: the library answers first.
+        try:
+            library = self._import(name)
+        except ImportError:
+            return self._load(name)
+        both = ModuleType(name)
+        vars(both).update(vars(library))
+        vars(both)["__getattr__"] = lambda attribute: self._own_attribute(name, attribute)
+        return both
+
+    def _own_attribute(self, name: str, attribute: str) -> Any:
+        if attribute.startswith("__"):
+            raise AttributeError(attribute)
+        return getattr(self._load(name), attribute)
+
+    def _import_by_name(self, name: str, package: str | None = None) -> ModuleType:
+        if sys._getframe(1).f_builtins is not self.builtins or self.is_library(name):
+            return self._import_module(name, package)
+        return self(name.lstrip("."), fromlist=["__name__"])

@@ -1,0 +1,173 @@
+"""Answer the grader's requests by running student code."""
+
+import contextlib
+import functools
+import importlib
+import os
+import socket
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from autograder.worker.calls import Unusable, observe, plain
+from autograder.worker.link import MAX_MESSAGE_BYTES, Link, builtin_error, builtin_kind
+from autograder.worker.loader import Function, Loader, describe
+from autograder.worker.surroundings import Surroundings
+
+_REMEMBERED_BYTES = 4_000_000
+
+
+class Session:
+    def __init__(self, read_fd: int, write_fd: int, log_fd: int) -> None:
+        self._link = Link(read_fd, write_fd, self._ask)
+        self._surroundings = Surroundings(log_fd)
+        self._loader: Loader
+        self._stand_ins: frozenset[str] = frozenset()
+        self._reported: set[str] = set()
+        self._answers: dict[bytes, bytes] = {}
+        self._answer_bytes = 0
+
+    def serve(self) -> None:
+        link = self._link
+        link.note("ready", os.getpid())
+        while body := link.receive():
+            link.handles.mine.clear()
+            kind, *details = link.unpack(body)
+            if kind == "call":
+                self._surroundings.log.clear()
+                link.send(self._answer(*details))
+            elif kind == "reset":
+                self._reset(*details)
+            elif kind == "setup":
+                _write_files({**details[0]["data"], **_as_files(details[0]["sources"])})
+                self._loader = Loader(details[0], link.note, self._watch)
+            else:
+                link.send(self._answer_with(self._request(kind), details, {}))
+
+    def _request(self, kind: str) -> Function:
+        return _probe if kind == "probe" else self._load
+
+    def _load(self, module: str) -> list[Any]:
+        self._reset("", ())
+        return self._loader.report(module)
+
+    def _reset(self, function: str, stand_ins: Sequence[str]) -> None:
+        self._surroundings.reset()
+        self._stand_ins = frozenset(stand_ins)
+        self._reported = {function}
+
+    def _watch(self, name: str, function: Function) -> Function:
+        @functools.wraps(function)
+        def watched(*args: Any, **kwargs: Any) -> Any:
+            if name not in self._reported:
+                # Said at once, since the call may never return.
+                self._reported.add(name)
+                self._link.note("called", name)
+            if name in self._stand_ins:
+                return self._ask(name, args, kwargs)
+            return function(*args, **kwargs)
+
+        return watched
+
+    def _answer(self, target: str | int, args: Sequence[Any], kwargs: Mapping[str, Any]) -> bytes:
+        if isinstance(target, str):
+            return self._answer_with(self._loader.functions[target], args, kwargs)
+        return self._answer_with(self._link.handles.mine[target], args, kwargs)
+
+    def _answer_with(
+        self, function: Function, args: Sequence[Any], kwargs: Mapping[str, Any]
+    ) -> bytes:
+        try:
+            reply = observe(functools.partial(function, **kwargs) if kwargs else function, args)
+            body = self._link.pack("return", reply.value, reply.changed, reply.shares_memory)
+        except Unusable as error:
+            return self._link.pack("unusable", str(error))
+        except BaseException as error:
+            return self._raised(error)
+        if len(body) > MAX_MESSAGE_BYTES:
+            return self._link.pack("unusable", f"{len(body):,} bytes, far too many")
+        return body
+
+    def _raised(self, error: BaseException) -> bytes:
+        text, frames = describe(error), []
+        if isinstance(error, NameError) and (why := self._loader.why_undefined(error.name)):
+            text += f". {why}"
+        trace, files = error.__traceback__, set(self._loader.filenames.values())
+        while trace:
+            code = trace.tb_frame.f_code
+            frame = [code.co_filename, trace.tb_lineno or 0, code.co_name]
+            if code.co_filename in files and frame not in frames:
+                frames.append(frame)
+            trace = trace.tb_next
+        return self._link.pack("raise", builtin_kind(error), text, frames[-20:])
+
+    def _ask(self, target: str | int, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
+        """Call a callback, or the stand-in for an earlier function."""
+        link = self._link
+        with link.lock:
+            handles = len(link.handles.mine)
+            sent = {key: _sendable(value) for key, value in kwargs.items()}
+            request = link.pack("call", target, [_sendable(arg) for arg in args], sent)
+            body = self._answers.get(request, b"")
+            if not body:
+                link.send(request)
+                while (message := link.unpack(body := link.receive()))[0] == "call":
+                    link.send(self._answer(*message[1:]))
+                if isinstance(target, str) and handles == len(link.handles.mine):
+                    self._remember(request, body)
+            else:
+                message = link.unpack(body)
+        if message[0] == "raise":
+            raise builtin_error(message[1])(message[2])
+        return message[1]
+
+    def _remember(self, request: bytes, body: bytes) -> None:
+        # A solver that has converged repeats itself, and should not pay the pipe each time.
+        self._answer_bytes += len(request) + len(body)
+        if self._answer_bytes > _REMEMBERED_BYTES:
+            self._answers.clear()
+            self._answer_bytes = 0
+        self._answers[request] = body
+
+
+def _sendable(value: Any) -> Any:
+    if callable(value):
+        return value
+    if isinstance(value, list | tuple) and any(map(callable, value)):
+        return [_sendable(item) for item in value]
+    try:
+        return plain(value)
+    except Unusable as error:
+        raise TypeError(f"an argument is {error}") from None
+
+
+def _as_files(sources: Mapping[str, str]) -> dict[str, bytes]:
+    return {
+        f"{name.replace('.', '/')}.py": text.encode(errors="replace")
+        for name, text in sources.items()
+    }
+
+
+def _write_files(files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
+        with contextlib.suppress(OSError, ValueError):
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(content)
+
+
+def _probe(secrets: Sequence[str], libraries: Sequence[str]) -> dict[str, bool]:
+    """Try what confinement should stop, and what it must still allow."""
+    return {
+        "reads": any(_works(lambda path: Path(path).read_bytes(), path) for path in secrets),
+        "sockets": _works(lambda family: socket.socket(family).close(), socket.AF_INET),
+        "imports": _works(importlib.import_module, "colorsys")
+        and all(_works(os.listdir, folder) for folder in libraries),
+    }
+
+
+def _works(action: Callable[[Any], object], argument: Any) -> bool:
+    try:
+        action(argument)
+    except (OSError, ImportError):
+        return False
+    return True

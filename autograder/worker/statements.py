@@ -1,0 +1,103 @@
+"""Cut a student's file into top-level statements, so that one that fails spares the rest."""
+
+import __future__
+
+import ast
+import copy
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from types import CodeType
+
+_UNREADABLE = (SyntaxError, ValueError, RecursionError)
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_BLOCK_START = re.compile(r"^(?=def |class |import |from |\w+ *=)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Statement:
+    node: ast.stmt
+    code: CodeType
+
+    @property
+    def is_import(self) -> bool:
+        return isinstance(self.node, ast.Import | ast.ImportFrom)
+
+    @property
+    def runs_code(self) -> bool:
+        """False for a docstring or a plain `def`, which can neither hang nor crash."""
+        node = self.node
+        if isinstance(node, ast.FunctionDef):
+            defaults = filter(None, [*node.args.defaults, *node.args.kw_defaults])
+            return bool(node.decorator_list) or any(
+                not isinstance(default, ast.Constant) for default in defaults
+            )
+        return not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
+
+    def names(self) -> Iterator[str]:
+        """The names that it would have bound."""
+        if isinstance(self.node, _DEFINITIONS):
+            yield self.node.name
+            return
+        for node in ast.walk(self.node):
+            if isinstance(node, ast.alias):
+                yield node.asname or node.name.partition(".")[0]
+            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                yield node.id
+
+    def deferred_imports(self) -> Iterator[str]:
+        """Dotted names that a function's body imports once it is called."""
+        if not isinstance(self.node, _DEFINITIONS):
+            return
+        for node in ast.walk(self.node):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                parent = getattr(node, "module", None) or ""
+                yield parent
+                yield from (f"{parent}.{alias.name}".lstrip(".") for alias in node.names)
+
+
+def split(source: str, filename: str) -> tuple[list[Statement], tuple[int, str] | None]:
+    """Return the statements, and the line and text of a syntax error if there is one.
+
+    After a syntax error the statements are those of the blocks that do parse, because other
+    files may import helpers from this one.
+    """
+    try:
+        return _statements(source, filename), None
+    except _UNREADABLE as error:
+        problem = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
+        return _salvage(source, filename), (getattr(error, "lineno", None) or 1, problem)
+
+
+def _salvage(source: str, filename: str) -> list[Statement]:
+    statements, line = [], 0
+    for block in _BLOCK_START.split(source)[:500]:
+        # A constant or an import is often followed by the broken line itself.
+        for text in (block, block.partition("\n")[0]):
+            try:
+                statements += _statements("\n" * line + text, filename)
+                break
+            except _UNREADABLE:
+                continue
+        line += block.count("\n")
+    return statements
+
+
+def _statements(source: str, filename: str) -> list[Statement]:
+    # Annotations are never evaluated, so a slip in a type hint costs nothing.
+    flags = __future__.annotations.compiler_flag
+    return [
+        Statement(node, compile(ast.Module([node], []), filename, "exec", flags, dont_inherit=True))
+        for whole in ast.parse(source, filename).body
+        for node in _one_name_each(whole)
+    ]
+
+
+def _one_name_each(node: ast.stmt) -> Iterator[ast.stmt]:
+    if not isinstance(node, ast.Import | ast.ImportFrom):
+        yield node
+        return
+    for alias in node.names:
+        single = copy.copy(node)
+        single.names = [alias]
+        yield single

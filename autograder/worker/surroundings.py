@@ -1,0 +1,117 @@
+"""Make a worker a harmless, repeatable place to run: no keyboard, bounded output, fixed seeds."""
+
+import builtins
+import faulthandler
+import io
+import os
+import random
+import signal
+import site
+import sys
+import threading
+import warnings
+from typing import Any, NoReturn
+
+import numpy as np
+
+PRINT_LIMIT = 2000
+
+
+class Log(io.RawIOBase):
+    """Keeps the start of what the current call printed, in a file that outlives a crash."""
+
+    def __init__(self, fd: int) -> None:
+        self.fd = fd
+        self.written = 0
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        if self.written < PRINT_LIMIT:
+            self.written += os.write(self.fd, data[: PRINT_LIMIT - self.written])
+        return len(data)
+
+    def fileno(self) -> int:
+        return 1
+
+    def close(self) -> None:
+        """Stay open, since later calls print too."""
+
+    def clear(self) -> None:
+        if self.written:
+            os.ftruncate(self.fd, 0)
+            os.lseek(self.fd, 0, os.SEEK_SET)
+            self.written = 0
+
+
+class Surroundings:
+    def __init__(self, log_fd: int) -> None:
+        self.log = Log(log_fd)
+        self._stream = self._new_stream()
+        self._generators_made = 0
+        self._default_rng = np.random.default_rng
+        self._print = print
+        self._seed_numpy, self._seed_python, self._seterr = np.random.seed, random.seed, np.seterr
+        faulthandler.enable(log_fd)
+        if sys.platform != "win32":
+            # The grader's way to ask a worker that is out of time where it is, and end it.
+            faulthandler.register(signal.SIGUSR1, log_fd, chain=True)
+        site.setquit()
+        vars(builtins).update(print=self._quick_print, input=_no_input)
+        vars(os)["_exit"] = _no_exit
+        vars(np.random)["default_rng"] = self._seeded_rng
+        sys.breakpointhook = _no_debugger
+        sys.argv = [""]
+        # Stacks count toward the memory limit, and a busy thread must not starve the calls.
+        threading.stack_size(1 << 20)
+        sys.setswitchinterval(1e-4)
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            vars(pyplot).update(show=_close_figures, pause=_close_figures)
+        self.reset()
+
+    def reset(self) -> None:
+        """Undo what earlier code may have changed."""
+        if self._stream.buffer is None:
+            self._stream = self._new_stream()
+        sys.stdout = sys.stderr = self._stream
+        self._seterr(divide="warn", over="warn", under="ignore", invalid="warn")
+        self._seed_numpy(0)
+        self._seed_python(0)
+        self._generators_made = 0
+        warnings.simplefilter("ignore")
+        sys.settrace(None)
+        _close_figures()
+
+    def _new_stream(self) -> io.TextIOWrapper:
+        buffer: Any = self.log
+        return io.TextIOWrapper(buffer, "utf-8", "backslashreplace", write_through=True)
+
+    def _quick_print(self, *values: Any, **options: Any) -> None:
+        # Formatting arrays that nobody will see could use up the student's time.
+        if (
+            self.log.written < PRINT_LIMIT
+            or (options.get("file") or sys.stdout) is not self._stream
+        ):
+            self._print(*values, **options)
+
+    def _seeded_rng(self, seed: Any = None) -> np.random.Generator:
+        self._generators_made += 1
+        return self._default_rng(self._generators_made if seed is None else seed)
+
+
+def _close_figures(*_args: Any, **_kwargs: Any) -> None:
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
+
+
+def _no_input(prompt: object = "") -> NoReturn:
+    raise EOFError("input() cannot be used: nobody is at the keyboard during grading")
+
+
+def _no_debugger(*_args: Any, **_kwargs: Any) -> NoReturn:
+    raise RuntimeError("breakpoint() cannot be used here: remove it, or debug with plain pytest")
+
+
+def _no_exit(status: int) -> NoReturn:
+    raise SystemExit(f"os._exit({status}) was called")
