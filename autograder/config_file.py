@@ -9,7 +9,7 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar, cast
 
 from autograder.config import EVERY_MODULE, Course, Exercise, LatePolicy, Limits
 from autograder.errors import InputError
@@ -17,7 +17,7 @@ from autograder.errors import InputError
 FORMAT = 1
 VISIBILITIES = ("visible", "after_due_date", "after_published", "hidden")
 _KEYS = (
-    *("format", "title", "seed", "follow_through", "drop", "assignments"),
+    *("format", "title", "seed", "follow_through", "drop", "assignment", "assignments"),
     *("modules", "imports", "limits", "feedback", "late"),
 )
 _KINDS: dict[type, str] = {
@@ -71,7 +71,7 @@ def read_course_file(path: Path, root: Path, assignment: str | None = None) -> C
         follow_through=top.get("follow_through", bool, True),
         drop=frozenset(full_names.get(name, name) for name in top.names("drop")),
         late=_late(top.table("late")) if "late" in top.values else None,
-        assignment=assignment or EVERY_MODULE,
+        assignment=assignment or top.get("assignment", str, EVERY_MODULE),
     )
 
 
@@ -110,8 +110,7 @@ class _Table:
             self.refuse(key, "is missing")
         if type(value) is not kind and not (kind is float and type(value) is int):
             self.refuse(key, f"must be {_KINDS[kind]}")
-        checked: T = value
-        return checked
+        return cast(T, value)
 
     def number(self, key: str, default: float | None = None, *, zero: bool = False) -> float:
         value = self.get(key, float, default)

@@ -48,7 +48,7 @@ class Result:
     title: str
     assignment: str
     seed: int
-    isolation: str  # "full", "partial" or "none"
+    isolation: str  # "full", "partial" or "none"; "unused" if there was no code to run
     functions: tuple[FunctionResult, ...]
     files: tuple[tuple[str, str], ...] = ()  # each module and its path as handed in, or ""
     warnings: tuple[str, ...] = ()

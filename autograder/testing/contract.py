@@ -3,7 +3,7 @@
 import inspect
 import runpy
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from autograder.errors import blame
 from autograder.worker.calls import Reply
 
 # () is a number, None is a length that varies, and a list is a tuple of results.
@@ -27,6 +28,16 @@ class Contract:
     """For each function, a rule that takes its arguments and gives its result's shape."""
 
     returns: Mapping[str, Callable[..., Returns]]
+    # Where right answers vary: what they share, and how closely. For hints and public tables.
+    summaries: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    tolerances: Mapping[str, float] = field(default_factory=dict)
+
+    def summarise(self, function: str, result: Any, args: Sequence[Any]) -> Any:
+        summary = self.summaries.get(function)
+        return summary(result, *args) if summary else result
+
+    def tolerance(self, function: str) -> float:
+        return self.tolerances.get(function, 1e-6)
 
     def parameters(self, function: str) -> tuple[str, ...]:
         return _parameters(self.returns[function])
@@ -53,7 +64,12 @@ class Contract:
 
 
 def load_contract(public_tests: Path) -> Contract:
-    return Contract(runpy.run_path(str(public_tests / "contract.py"))["RETURNS"])
+    contract, summaries = public_tests / "contract.py", public_tests / "summaries.py"
+    with blame(contract):
+        returns = runpy.run_path(str(contract))["RETURNS"]
+    with blame(summaries):
+        extras = runpy.run_path(str(summaries)) if summaries.exists() else {}
+    return Contract(returns, extras.get("SUMMARIES", {}), extras.get("TOLERANCES", {}))
 
 
 @cache

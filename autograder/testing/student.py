@@ -37,7 +37,12 @@ class Student:
 
     def _call(self, *args: Any) -> Any:
         __tracebackhide__ = True
-        shape = self._contract.returns[self._function](*args)
+        try:
+            shape = self._contract.returns[self._function](*args)
+        except Exception as error:
+            raise CourseError(
+                f"contract.py has no rule that fits this call of {self._function}: {error!r}"
+            ) from None
         call = Call(args)
         self._calls.append(call)
         call.reply = self._backend(self._function, args)
@@ -46,6 +51,10 @@ class Student:
 
 def calls_of(student: Student) -> list[Call]:
     return student._calls
+
+
+def contract_of(student: Student) -> Contract:
+    return student._contract
 
 
 def last_call(student: Student) -> Reply:

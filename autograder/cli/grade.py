@@ -1,0 +1,65 @@
+"""autograder grade"""
+
+import dataclasses
+import math
+from fractions import Fraction
+from pathlib import Path
+
+import click
+
+from autograder.cli import options
+from autograder.config import Course
+from autograder.errors import GraderFault, UnreadableSubmission
+
+
+@click.command("grade")
+@click.argument("submission", type=click.Path(path_type=Path))
+@click.option("--json", "json_file", type=options.FILE, help="Write Gradescope's JSON here.")
+@options.junit_option
+@options.markdown_option
+@click.option("--fail-under", type=float, metavar="POINTS", help="Exit with 1 below this score.")
+@click.option("--seed", type=int, help="Draw other examples than the course's seed does.")
+@click.option("--live", is_flag=True, help="Let Hypothesis draw now instead of replaying.")
+@options.require_isolation_option
+@options.course_options
+def command(
+    course: Course,
+    submission: Path,
+    json_file: Path | None,
+    junit: Path | None,
+    markdown: Path | None,
+    fail_under: float | None,
+    seed: int | None,
+    live: bool,
+    require_isolation: bool,
+) -> int:
+    """Grade SUBMISSION, a folder, an archive or one file, with the hidden tests."""
+    from autograder.cli.reports import write_reports
+    from autograder.grading.grader import grade_path, unreadable_result
+    from autograder.outputs.gradescope import fault_json, json_text, to_gradescope
+    from autograder.outputs.terminal import show
+    from autograder.result import Result
+    from autograder.storage import write_atomically
+
+    def save(result: Result) -> None:
+        if json_file:
+            write_atomically(json_file, json_text(to_gradescope(result)))
+        write_reports(result, junit, markdown)
+
+    if fail_under is not None and not math.isfinite(fail_under):
+        raise click.BadParameter("it must be a number of points", param_hint="--fail-under")
+    if seed is not None:
+        course = dataclasses.replace(course, seed=seed)
+    try:
+        result = grade_path(submission, course, live=live, require_isolation=require_isolation)
+    except UnreadableSubmission as error:
+        save(unreadable_result(course, str(error), "unused"))
+        raise
+    except GraderFault as fault:
+        # An earlier run's score must not be taken for this one's.
+        if json_file:
+            write_atomically(json_file, json_text(fault_json(str(fault))))
+        raise
+    show(result)
+    save(result)
+    return int(fail_under is not None and result.score < Fraction(str(fail_under)))

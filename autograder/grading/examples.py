@@ -1,0 +1,120 @@
+"""A test's examples: drawn by Hypothesis, kept as bytes, and run on fresh copies."""
+
+import contextlib
+import copy
+import functools
+import inspect
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from hypothesis import Phase
+
+from autograder.errors import CourseError, blame
+from autograder.grading.suite import SUPPLIED, Check
+from autograder.testing.formula import Formula
+from autograder.testing.seeding import configure, without_local_constants
+from autograder.testing.student import Student
+from autograder.worker.codec import decode, encode
+
+DRAW = (Phase.explicit, Phase.generate)
+SHRINK = (Phase.generate, Phase.shrink)
+
+
+@dataclass(frozen=True)
+class Example:
+    case: int
+    drawn: bytes  # the arguments that Hypothesis chose
+
+
+class Stop(BaseException):
+    """Ends an exploration from inside, past Hypothesis."""
+
+
+class _Falsified(Exception):
+    pass
+
+
+def freeze(value: Any) -> bytes:
+    """Encode the course's own data, which may hold Formulas."""
+    return encode(value, _formula_source)
+
+
+def thaw(data: bytes) -> Any:
+    return decode(data, lambda source: Formula(source.decode()))
+
+
+def _formula_source(function: Any) -> bytes:
+    if not isinstance(function, Formula):
+        raise TypeError('a callable must be written as Formula("lambda x: ...")')
+    return function.source.encode()
+
+
+def run_example(check: Check, example: Example, student: Student, reference: Any) -> None:
+    arguments = thaw(example.drawn)
+    if case := check.cases[example.case]:
+        arguments |= copy.deepcopy(case)
+    if check.wants_reference:
+        arguments["reference"] = reference
+    check.body(student=student, **arguments)
+
+
+def explore(
+    check: Check, seed: int, count: int, phases: Sequence[Phase], passes: Callable[[Example], bool]
+) -> None:
+    """Offer the check's examples to `passes`, which may raise Stop.
+
+    With SHRINK among the phases, a refusal makes Hypothesis offer smaller and smaller ones.
+    """
+    with contextlib.suppress(Stop, _Falsified):
+        for case in range(len(check.cases)):
+            if check.is_property:
+                configure(check.test, seed, count, phases)
+                _draw(check, case, passes)
+            elif not passes(Example(case, freeze({}))):
+                return
+
+
+def _draw(check: Check, case: int, passes: Callable[[Example], bool]) -> None:
+    test: Any = check.test
+    body, fixed = check.body, check.cases[case]
+    supplied = dict.fromkeys(SUPPLIED if check.wants_reference else SUPPLIED[:1])
+    falsified = False
+
+    @functools.wraps(body)
+    def offer(*args: Any, **kwargs: Any) -> None:
+        nonlocal falsified
+        if args:
+            kwargs = inspect.signature(body).bind(*args, **kwargs).arguments
+        drawn = {k: v for k, v in kwargs.items() if k not in fixed and k not in supplied}
+        try:
+            example = Example(case, freeze(drawn))
+        except TypeError as error:
+            raise CourseError(
+                f"{check.where}: {check.name} draws something that cannot be recorded: {error}. "
+                "Use numbers, text, arrays, lists, tuples and dicts, and no st.data()."
+            ) from None
+        if not passes(example):
+            falsified = True
+            raise _Falsified
+
+    test.hypothesis.inner_test = offer
+    try:
+        with without_local_constants(), blame(check.path.parent, f"{check.name}: "):
+            test(**supplied, **fixed)
+    except CourseError:
+        # Once an example has failed, Hypothesis's own complaints are about the student's code.
+        if falsified:
+            raise _Falsified from None
+        raise
+    finally:
+        test.hypothesis.inner_test = body
+
+
+@contextlib.contextmanager
+def quiet_arithmetic() -> Iterator[None]:
+    """Wrong answers overflow and divide by zero. The tests report that, not a warning."""
+    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+        yield

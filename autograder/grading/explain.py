@@ -1,0 +1,143 @@
+"""Put a failed test into words, using only the student's own code and data."""
+
+import contextlib
+import difflib
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import pytest
+
+from autograder.config import Exercise
+from autograder.grading.exam import TEST_FAILURES, Exam
+from autograder.grading.examples import Stop, run_example
+from autograder.grading.literals import as_code, as_text
+from autograder.grading.trial import Miss
+from autograder.result import Failure
+from autograder.sandbox.pipe import Frame, WorkerLost
+from autograder.sandbox.program import Loaded, Program
+from autograder.testing.compare import Mismatch
+from autograder.testing.contract import Violation
+from autograder.testing.student import Call, Student
+from autograder.worker.calls import Reply, Unusable
+
+_MAX_TEXT = 3000
+
+
+def explain(exam: Exam, program: Program, exercise: Exercise, miss: Miss) -> Failure:
+    error, last = miss.error, miss.calls[-1]
+    returned = as_text(last.reply.value) if last.reply else ""
+    expected, actual, frames = "", returned, tuple[Frame, ...]()
+    definition = _definition(program, exercise.module, exercise.name)
+    if isinstance(error, WorkerLost):
+        reason = f"{error.reason}." + " Look for a loop that never ends." * error.timed_out
+        frames = tuple(error.frames) or definition
+    elif raised := miss.raised:
+        reason, frames = f"It raised {raised.text}", raised.frames or definition
+        if raised.kind == "TypeError" and not raised.frames:
+            signature = f"{exercise.name}({', '.join(exam.contract.parameters(exercise.name))})"
+            reason += f". Keep the signature as it was given: {signature}"
+    elif isinstance(error, Unusable):
+        reason, frames = f"It returned {error}.", definition
+    elif isinstance(error, Mismatch):
+        reason, expected, actual = str(error), as_text(error.expected), as_text(error.actual)
+    elif isinstance(error, Violation):
+        reason, expected = f"{error}.", _right_answer(exam, exercise.name, last.args)
+    elif isinstance(error, AssertionError | pytest.fail.Exception):
+        reason = str(error).strip() or "The result does not have this property."
+    else:
+        reason = f"The result cannot be used as the docstring describes ({type(error).__name__})."
+    if not isinstance(error, WorkerLost | ValueError) and _should_have_refused(exam, miss):
+        expected = "ValueError"
+        reason = f"{reason}, not ValueError" if miss.raised else "It should raise ValueError."
+    # A property that relates two calls makes no sense with only one of them.
+    related = isinstance(error, Mismatch) and miss.check.is_property and len(miss.calls) == 2
+    return Failure(
+        title=miss.check.title,
+        reason=reason[:1].upper() + reason[1:_MAX_TEXT],
+        call=_call_code(exam, exercise, miss.calls if related else [last]),
+        expected=expected[:_MAX_TEXT],
+        actual=actual[:_MAX_TEXT],
+        trace=trace_text(program, frames),
+    )
+
+
+def explain_absence(exam: Exam, program: Program, exercise: Exercise, loaded: Loaded) -> Failure:
+    """Why a function could not even be called."""
+    title, module, name = "The function can be called.", exercise.module, exercise.name
+    if module not in program.submission.sources:
+        return Failure(title, f"{module}.py was not handed in.")
+    if loaded.problem:
+        return Failure(title, loaded.problem, trace=trace_text(program, loaded.frames))
+    reason = f"{program.filenames[module]} does not define {name}."
+    others = set(loaded.defined) - {e.name for e in exam.course.all_exercises}
+    by_lower_case = {other.lower(): other for other in sorted(others)}
+    frames = _definition(program, module, name)
+    if frames:
+        reason += " Its def must be at the top level of the file, and must run without an error."
+    elif near := difflib.get_close_matches(name.lower(), by_lower_case, n=1):
+        reason += f" Did you mean to give {by_lower_case[near[0]]} that name?"
+        frames = _definition(program, module, by_lower_case[near[0]])
+    return Failure(title, reason, trace=trace_text(program, frames))
+
+
+def trace_text(program: Program, frames: Sequence[Frame]) -> str:
+    sources = {file: program.submission.sources[name] for name, file in program.filenames.items()}
+    entries = []
+    for file, line, function in [f for f in dict.fromkeys(frames) if f[0] in sources][-6:]:
+        lines = sources[file].split("\n")
+        code = lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
+        inside = f", in {function}" if function else ""
+        entries.append(f"{file}, line {line}{inside}\n    {code}".rstrip())
+    return "\n".join(entries)
+
+
+def _definition(program: Program, module: str, name: str) -> tuple[Frame, ...]:
+    source = program.submission.sources.get(module, "")
+    starts = list(re.finditer(rf"^[ \t]*def +{re.escape(name)}\b", source, re.MULTILINE))
+    if not starts:
+        return ()
+    return ((program.filenames[module], source.count("\n", 0, starts[-1].start()) + 1, ""),)
+
+
+def _call_code(exam: Exam, exercise: Exercise, calls: Sequence[Call]) -> str:
+    lines = ["import numpy as np", f"from {exercise.module} import {exercise.name}"]
+    names = exam.contract.parameters(exercise.name)
+    shown: dict[str, str] = {}
+    for call in calls:
+        for name, value in zip(names, call.args, strict=False):
+            code = as_code(value, len(name) + 3)
+            if shown.get(name) != code:
+                lines.append(f"{name} = {code}")
+            shown[name] = code
+        lines.append(f"{exercise.name}({', '.join(names[: len(call.args)])})")
+    return "\n".join(lines)
+
+
+def _right_answer(exam: Exam, function: str, args: Sequence[Any]) -> str:
+    if exam.reference is not None:
+        with contextlib.suppress(ValueError):
+            return as_text(getattr(exam.reference, function)(*args))
+    return ""
+
+
+def _should_have_refused(exam: Exam, miss: Miss) -> bool:
+    """Whether the test would have gone on, had the failing call raised ValueError."""
+    refusal = ValueError()
+    replies = [call.reply for call in miss.calls[:-1]] + [None]
+
+    def replay(_function: str, _args: Sequence[Any]) -> Reply:
+        if not replies:
+            raise Stop
+        if (reply := replies.pop(0)) is None:
+            raise refusal
+        return reply
+
+    student = Student(miss.check.mark.function, replay, exam.contract)
+    try:
+        run_example(miss.check, miss.example, student, exam.reference)
+    except Stop:
+        return True
+    except TEST_FAILURES:
+        return False
+    return True

@@ -1,0 +1,79 @@
+"""Name a mistake by how a function behaves on the probes. A wrong hint is worse than none."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from autograder.errors import AutograderError
+from autograder.testing.contract import Contract, Violation
+from autograder.testing.student import Backend
+from autograder.worker.calls import Reply
+
+# For each function, plain data: "probes" (argument tuples), "right" (the reference's outcomes)
+# and "wrong" (each known mistake's name, hint and outcomes).
+HintBook = Mapping[str, Any]
+# What one call did: [what happened, the values as arrays, changed an argument, shares memory].
+Outcome = list[Any]
+RETURNED = "returned"
+
+
+def outcomes_of(
+    function: str, probes: Sequence[Sequence[Any]], backend: Backend, contract: Contract
+) -> list[Outcome]:
+    return [_outcome(function, args, backend, contract) for args in probes]
+
+
+def known_mistake(
+    entry: Mapping[str, Any], outcomes: Sequence[Outcome], tolerance: float
+) -> tuple[str, str] | None:
+    """The name and hint of the one mistake that behaves alike on every probe."""
+
+    def alike(recorded: Sequence[Outcome]) -> bool:
+        return all(_same(a, b, tolerance) for a, b in zip(outcomes, recorded, strict=True))
+
+    matches = [(name, hint) for name, hint, recorded in entry["wrong"] if alike(recorded)]
+    return matches[0] if len(matches) == 1 and not alike(entry["right"]) else None
+
+
+def close(got: Any, wanted: Any, tolerance: float) -> bool:
+    if not (isinstance(got, np.ndarray) and isinstance(wanted, np.ndarray)):
+        return type(got) is type(wanted) and bool(got == wanted)
+    if got.shape != wanted.shape:
+        return False
+    scale = 1 + np.abs(wanted[np.isfinite(wanted)]).max(initial=0)
+    return bool(np.allclose(got, wanted, rtol=0, atol=tolerance * scale, equal_nan=True))
+
+
+def _same(got: Outcome, wanted: Outcome, tolerance: float) -> bool:
+    return (got[0], len(got[1]), got[2:]) == (wanted[0], len(wanted[1]), wanted[2:]) and all(
+        close(a, b, tolerance) for a, b in zip(got[1], wanted[1], strict=True)
+    )
+
+
+def _outcome(function: str, args: Sequence[Any], backend: Backend, contract: Contract) -> Outcome:
+    try:
+        reply = backend(function, args)
+    except AutograderError:
+        raise
+    except Exception as error:
+        return ["ValueError" if isinstance(error, ValueError) else "error", [], False, False]
+    shape, value = contract.returns[function](*args), reply.value
+    several = isinstance(shape, list) and isinstance(value, list | tuple)
+    try:
+        value = contract.summarise(function, contract.enforce(function, shape, Reply(value)), args)
+        several = isinstance(value, tuple)
+    except (Violation, ValueError, IndexError):
+        pass  # Too wrong to summarise, so it is compared as it is.
+    parts = [_as_array(part) for part in (value if several else [value])]
+    return [RETURNED, parts, bool(reply.changed), reply.shares_memory]
+
+
+def _as_array(value: Any) -> Any:
+    if value is None:
+        return None
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        return repr(value)
+    return array.astype(float) if array.dtype.kind in "biuf" else repr(value)

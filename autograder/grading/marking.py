@@ -1,0 +1,183 @@
+"""Mark one submission against an exam, charging each bug once."""
+
+import contextlib
+from collections.abc import Collection, Sequence
+from fractions import Fraction
+
+from autograder.config import Exercise
+from autograder.grading.diagnoses import diagnose_pattern, diagnose_reply
+from autograder.grading.exam import Exam
+from autograder.grading.examples import quiet_arithmetic
+from autograder.grading.explain import explain, explain_absence
+from autograder.grading.hints import known_mistake, outcomes_of
+from autograder.grading.stand_ins import StandIns
+from autograder.grading.trial import Miss, Trial, Verdict
+from autograder.result import Failure, FunctionResult, Result, Status
+from autograder.sandbox.clock import Clock
+from autograder.sandbox.host import Host
+from autograder.sandbox.pipe import WorkerLost
+from autograder.sandbox.program import Program
+from autograder.submission import Submission
+
+# What is left of each time limit once time-outs have used up the allowance. The public tests
+# earn nothing, so they have no allowance. Together these bound a submission that always hangs.
+_HURRIED_SHARE, _PUBLIC_HURRIED_SHARE = 0.4, 0.1
+_FEEDBACK_SHARE = 0.5
+_FULL_FAILURES = 3
+
+
+def mark(
+    exam: Exam, host: Host, submission: Submission, exercises: Sequence[Exercise] | None = None
+) -> Result:
+    """Mark the assignment's functions, or only `exercises`."""
+    course = exam.course
+    with contextlib.closing(_Sitting(exam, host, submission)) as sitting, quiet_arithmetic():
+        functions = tuple(map(sitting.mark, course.exercises if exercises is None else exercises))
+    notes = [
+        f"{file}, line {line}: {problem}"
+        for (file, line), problem in sorted(sitting.program.warnings.items())
+    ]
+    handed_in = {name: submission.origins.get(name, f"{name}.py") for name in submission.sources}
+    return Result(
+        title=course.title,
+        assignment=course.assignment,
+        seed=course.seed,
+        isolation=host.isolation,
+        functions=functions,
+        files=tuple((module, handed_in.get(module, "")) for module in course.modules),
+        warnings=(*submission.warnings, *notes),
+        scored=exam.scored,
+    )
+
+
+class _Sitting:
+    def __init__(self, exam: Exam, host: Host, submission: Submission) -> None:
+        self.program = Program(host, exam.course, submission)
+        self._exam = exam
+        self._stand_ins = StandIns(exam, host, self.program)
+        self._lost_seconds = 0.0
+        self._hung: set[str] = set()
+        # Functions that fail unaided, each with the ones that are really to blame. An earlier
+        # function outside the assignment is not graded here, so it may not cost points either.
+        graded = exam.course.exercises
+        self._suspects: dict[str, tuple[str, ...]] = {
+            e.name: (e.name,) for e in exam.course.all_exercises if e not in graded
+        }
+
+    def close(self) -> None:
+        self.program.stop()
+        self._stand_ins.stop()
+
+    def mark(self, exercise: Exercise) -> FunctionResult:
+        result = self._result(exercise)
+        if result.status is not Status.PASSED:
+            self._suspects[exercise.name] = (exercise.name,)
+        elif result.given:
+            self._suspects[exercise.name] = result.given
+        return result
+
+    def _result(self, exercise: Exercise) -> FunctionResult:
+        exam, program = self._exam, self.program
+        points = exercise.points if exam.scored else Fraction()
+        row = (exercise.module, exercise.name, points)
+        loaded = program.load(exercise.module)
+        if exercise.name not in loaded.defined:
+            absence = explain_absence(exam, program, exercise, loaded)
+            return FunctionResult(*row, Fraction(), Status.MISSING, (absence,))
+        verdict = self._best_verdict(exercise)
+        blamed = self._to_blame(verdict.called & verdict.stood_in)
+        if not verdict.misses:
+            printed = "" if exam.scored else program.printed()
+            return FunctionResult(*row, points, Status.PASSED, given=blamed, printed=printed)
+        if verdict.misses[0].not_started:
+            return FunctionResult(*row, Fraction(), Status.NOT_STARTED)
+        trial = self._trial(exercise, verdict.stood_in, _FEEDBACK_SHARE)
+        first, *others = verdict.misses
+        first = trial.shrink(first) if exam.shrinks else first
+        mistake, hint = self._hint(trial, first, verdict)
+        self._settle(trial)
+        failures = [explain(exam, program, exercise, m) for m in (first, *others)[:_FULL_FAILURES]]
+        failures += [
+            Failure(m.check.title, "This fails too.") for m in others[_FULL_FAILURES - 1 :]
+        ]
+        return FunctionResult(
+            *row,
+            earned=points * verdict.share,
+            status=Status.TIMED_OUT if verdict.timed_out else Status.FAILED,
+            failures=tuple(failures),
+            hint=hint,
+            mistake=mistake,
+            given=blamed,
+            printed=first.printed,
+        )
+
+    def _best_verdict(self, exercise: Exercise) -> Verdict:
+        course = self._exam.course
+        earlier = course.all_exercises[: course.all_exercises.index(exercise)]
+        suspects = {e.name for e in earlier if e.name in self._suspects}
+        if not (suspects and course.follow_through and self._exam.scored):
+            return self._judge(exercise, ())
+        # Waiting for a function that is known to hang would pay for the same time-out twice.
+        aided_first = bool(suspects & self._hung)
+        first = self._judge(exercise, suspects if aided_first else ())
+        if not first.misses or not first.called & suspects or (aided_first and first.timed_out):
+            return first
+        second = self._judge(exercise, () if aided_first else suspects)
+        aided, unaided = (first, second) if aided_first else (second, first)
+        # On a tie the aided run is shown, since its failures are the function's own.
+        return unaided if unaided.share > aided.share else aided
+
+    def _judge(self, exercise: Exercise, stood_in: Collection[str]) -> Verdict:
+        trial = self._trial(exercise, stood_in)
+        verdict = trial.judge()
+        if any(miss.ended_worker and not miss.timed_out for miss in verdict.misses):
+            # What an earlier function left in memory may be the cause, so try a new worker.
+            self.program.stop()
+            verdict = trial.judge()
+        self._settle(trial)
+        if verdict.timed_out:
+            self._hung.add(exercise.name)
+        return verdict
+
+    def _trial(self, exercise: Exercise, stood_in: Collection[str], share: float = 1) -> Trial:
+        limits = self._exam.course.limits
+        if not self._exam.scored:
+            share *= _PUBLIC_HURRIED_SHARE if self._lost_seconds else 1
+        elif self._lost_seconds >= limits.timeout_allowance:
+            share *= _HURRIED_SHARE
+        clock = Clock(share * limits.seconds_for(exercise.name))
+        return Trial(self._exam, self.program, self._stand_ins, exercise, clock, stood_in)
+
+    def _settle(self, trial: Trial) -> None:
+        if trial.clock.expired():
+            self._lost_seconds += trial.clock.limit
+
+    def _to_blame(self, functions: Collection[str]) -> tuple[str, ...]:
+        roots = {root for function in functions for root in self._suspects.get(function, ())}
+        return tuple(e.name for e in self._exam.course.all_exercises if e.name in roots)
+
+    def _unaided_causes(self, exercise: Exercise, miss: Miss, verdict: Verdict) -> list[str]:
+        """Functions that it called, that fail, and that nothing stood in for."""
+        course = self._exam.course
+        failing = set(self._to_blame(verdict.called)) & {e.name for e in course.exercises}
+        if course.follow_through and self._exam.scored:
+            failing.clear()
+        if miss.raised and miss.raised.kind == "NotImplementedError" and miss.raised.frames:
+            failing |= {miss.raised.frames[-1][2]} & verdict.called
+        return sorted(failing - {exercise.name})
+
+    def _hint(self, trial: Trial, miss: Miss, verdict: Verdict) -> tuple[str, str]:
+        """The known mistake's name, if there is one, and the advice."""
+        name, contract = trial.exercise.name, self._exam.contract
+        if failing := self._unaided_causes(trial.exercise, miss, verdict):
+            return "", f"It calls {' and '.join(failing)}, which must work first."
+        entry, pattern = self._exam.hints.get(name), ""
+        if entry and not any(each.ended_worker for each in verdict.misses):
+            trial.begin()
+            with contextlib.suppress(WorkerLost):
+                outcomes = outcomes_of(name, entry["probes"], trial.call, contract)
+                if known := known_mistake(entry, outcomes, contract.tolerance(name)):
+                    return known
+                if name not in contract.summaries:
+                    pattern = diagnose_pattern(outcomes, entry["right"])
+        return "", pattern or diagnose_reply(miss.calls[-1].reply)
