@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint audit bench
+
+demo: .venv/installed
+	$(BIN)/autograder demo
+
+test: .venv/dev-installed
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+
+# Stubs and solutions share their names, so mypy takes one folder at a time.
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy autograder
+	$(BIN)/mypy assignments --exclude '/test_'
+	MYPYPATH=reference $(BIN)/mypy reference
+	$(BIN)/mypy starter/assignments --exclude '/test_'
+	MYPYPATH=starter/reference $(BIN)/mypy starter/reference
+
+audit: .venv/installed
+	$(BIN)/autograder audit
+
+bench: .venv/installed
+	$(BIN)/python tests/benchmarks/run.py
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: try make PYTHON=python3.13")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/dev-installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@ .venv/installed

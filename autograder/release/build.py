@@ -1,0 +1,26 @@
+"""Write both zips, once each has passed its check."""
+
+from pathlib import Path
+
+from autograder.config import Course
+from autograder.folders import under, zipped
+from autograder.grading.recording import hidden_exam, recording_for
+from autograder.release.handout import FOLDER, handout_files
+from autograder.release.leaks import check_handout
+from autograder.release.otter_zip import autograder_zip, prove
+from autograder.release.public_tests import public_test_files
+from autograder.storage import write_atomically
+
+
+def build(course: Course, out: Path) -> tuple[Path, Path]:
+    """Return the paths of the handout and of otter's zip."""
+    recording = recording_for(course)
+    public_tests = public_test_files(hidden_exam(course, recording))
+    handout = handout_files(course, public_tests)
+    check_handout(course, handout)
+    autograder = autograder_zip(course, recording, public_tests)
+    prove(course, autograder)
+    paths = out / "handout.zip", out / "autograder.zip"
+    for path, content in zip(paths, (zipped(under(FOLDER, handout)), autograder), strict=True):
+        write_atomically(path, content)
+    return paths

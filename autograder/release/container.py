@@ -1,0 +1,66 @@
+"""Grade the submission in otter's folder layout, with the course that its zip carries.
+
+The plugin runs this as a process of its own: `python -m autograder.release.container`.
+"""
+
+import json
+import sys
+import tempfile
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from autograder.config import Course
+from autograder.config_file import load_course
+from autograder.errors import UnreadableSubmission
+from autograder.folders import unzipped, write_folder
+from autograder.grading.grader import Grader, unreadable_result
+from autograder.grading.marking import mark
+from autograder.grading.public import public_exam
+from autograder.intake.files import read_submission
+from autograder.late import assess
+from autograder.outputs.gradescope import fault_json, json_text, to_gradescope
+from autograder.release.layout import Layout
+from autograder.storage import write_atomically
+
+
+def grade_in(layout: Layout, assignment: str) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory(prefix="autograder-course-") as scratch:
+        root = Path(scratch)
+        write_folder(root, unzipped(layout.bundle.read_bytes()))
+        return _grade(layout, load_course(root, assignment))
+
+
+def _grade(layout: Layout, course: Course) -> dict[str, Any]:
+    try:
+        submission = read_submission(layout.handed_in, course)
+    except UnreadableSubmission as error:
+        result = unreadable_result(course, str(error), "unused")
+        return to_gradescope(result, course.visibility, public=result)
+    recording = (course.root / "recording").read_bytes()
+    with Grader(course, recording, [layout.root], first=submission) as grader:
+        # In workers of their own and first, the public tests can never see a hidden input.
+        public = mark(public_exam(course, course.root / "public_tests"), grader.host, submission)
+        result = grader.grade(submission)
+    lateness = assess(course.late, _submitted_at(layout), result.score)
+    return to_gradescope(result, course.visibility, public, lateness)
+
+
+def _submitted_at(layout: Layout) -> datetime | None:
+    created = json.loads(layout.metadata.read_text("utf-8")).get("created_at")
+    return datetime.fromisoformat(created) if created else None
+
+
+def main(root: str, assignment: str) -> None:
+    layout = Layout(Path(root))
+    try:
+        document = grade_in(layout, assignment)
+    except Exception as error:
+        # The cause may quote the course, so it goes to the log that only staff can read.
+        print(f"{type(error).__name__}: {error}", file=sys.stderr)
+        document = fault_json("The cause is in the autograder's output, which staff can see.")
+    write_atomically(layout.graded, json_text(document))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

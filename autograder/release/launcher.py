@@ -1,0 +1,56 @@
+"""What run_autograder starts on Gradescope: stock otter, with a results.json whatever happens."""
+
+import json
+import os
+import stat
+import subprocess
+import sys
+from pathlib import Path
+
+from autograder.errors import GraderFault
+from autograder.outputs.gradescope import fault_json, json_text
+from autograder.release.layout import Layout
+from autograder.storage import write_atomically
+
+_RUN_OTTER = "import sys; from otter.run.run_autograder import main; main(sys.argv[1])"
+
+
+def main(root: str) -> int:
+    layout = Layout(Path(root))
+    write_atomically(layout.results, json_text(fault_json("Grading did not finish.")))
+    layout.graded.unlink(missing_ok=True)
+    if not layout.metadata.exists() or not layout.metadata.read_bytes().strip():
+        layout.metadata.write_text("{}")
+    _let_workers_import()
+    # Otter would grade a stray notebook, or refuse the submission for having one.
+    layout.put_submission_back()
+    layout.set_submission_aside()
+    try:
+        environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+        subprocess.run([sys.executable, "-P", "-c", _RUN_OTTER, root], env=environment, check=False)
+    finally:
+        layout.put_submission_back()
+    # Otter writes a 0 for failures of its own, so its file is not the last word.
+    if layout.graded.exists():
+        layout.graded.replace(layout.results)
+    else:
+        write_atomically(layout.results, json_text(fault_json("Otter stopped before grading.")))
+    return 0 if "score" in json.loads(layout.results.read_text()) else GraderFault.exit_status
+
+
+def _let_workers_import() -> None:
+    """Without Landlock a worker has another uid, and otter's image keeps Python under /root."""
+    prefix = Path(sys.prefix).resolve()
+    if sys.platform != "linux" or os.geteuid() != 0 or prefix.name != "otter-env":
+        return
+    from autograder.sandbox.host import disabled_layers
+    from autograder.worker import landlock
+
+    if not landlock.version() or "landlock" in disabled_layers():
+        for folder in (prefix, *prefix.parents):
+            if not folder.stat().st_mode & stat.S_IXOTH:
+                folder.chmod(stat.S_IMODE(folder.stat().st_mode) | stat.S_IXOTH)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]))

@@ -1,0 +1,54 @@
+"""The zip that a student hands in, and what they should know before they do."""
+
+import ast
+import warnings
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from autograder.config import Course
+from autograder.folders import Files
+from autograder.intake.scripts import is_stub
+from autograder.submission import Submission
+
+_HANDOUT_DATA = ("README.md", "requirements.txt", "pytest.ini")
+
+
+def files_to_hand_in(submission: Submission) -> Files:
+    """The code under the names that grading looks for, with the data files beside it."""
+    files = {name: data for name, data in submission.data.items() if name not in _HANDOUT_DATA}
+    for name, text in submission.sources.items():
+        is_package = PurePosixPath(submission.origins.get(name, "")).name == "__init__.py"
+        files[name.replace(".", "/") + ("/__init__.py" if is_package else ".py")] = text.encode()
+    return files
+
+
+def concerns(course: Course, submission: Submission) -> Iterator[str]:
+    yield from submission.warnings
+    yield from (f"{m}.py is missing." for m in course.modules if m not in submission.sources)
+    for name, text in submission.sources.items():
+        file = submission.origins.get(name, f"{name}.py")
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                compile(text, file, "exec", dont_inherit=True)
+                tree = ast.parse(text)
+        except (SyntaxError, ValueError) as error:
+            line, said = getattr(error, "lineno", 1), getattr(error, "msg", error)
+            yield f"{file}, line {line}: syntax error ({said}). The file earns nothing like this."
+            continue
+        wanted = [exercise.name for exercise in course.exercises if exercise.module == name]
+        functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+        if stubs := [f for f in wanted if f in functions and is_stub(functions[f])]:
+            yield f"{file}: not started: {', '.join(stubs)}."
+        if absent := [f for f in wanted if f not in _names_bound(tree)]:
+            yield f"{file}: not found: {', '.join(absent)}."
+
+
+def _names_bound(tree: ast.Module) -> set[str]:
+    names = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.FunctionDef(name=name) | ast.Name(id=name, ctx=ast.Store()):
+                names.add(name)
+            case ast.alias():
+                names.add(node.asname or node.name)
+    return names
