@@ -23,6 +23,7 @@ _CANVAS_IDENTITY = (
     *("student", "lastname", "firstname", "id", "sisuserid", "sisloginid"),
     *("integrationid", "rootaccount", "section"),
 )
+_FOOTERS = ("", "total", "totals", "count")  # The empty one is a rule of dashes.
 _CANVAS_ASSIGNMENT = re.compile(r".+ \(\d+\)")
 
 
@@ -58,6 +59,8 @@ def read_roster(path: Path) -> Roster:
     for row, person in _people(table, identity):
         if not person.id and header_key(person.name) in ("", "pointspossible"):
             continue  # Canvas puts rows of points and posting policies above the students.
+        if person.id and header_key(person.id) in _FOOTERS:
+            continue
         if is_canvas and _is_test_student(person):
             continue
         if not person.id:

@@ -39,6 +39,7 @@ def save(tmp_path):
         "sep=;\n" + PLAIN.replace(",", ";"),
         "Roster, spring term\nid\n\n" + PLAIN,
         PLAIN + PLAIN,
+        PLAIN + "---,---\nTotal:,2\n",
         PLAIN.replace("id,name", "Student #,FULL NAME"),
         PLAIN.replace("007", '="007"').replace("12", "12.0"),
         "Last name;First name;SID\nÉtudiant;Sample;'007\nTwo;Sample;12",
