@@ -1,18 +1,17 @@
 """Call a student's own functions in this process, and say in a line what went wrong."""
 
 import copy
-import ctypes
 import importlib
 import sys
-import threading
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from autograder.config import Course
+from autograder.student.watchdog import TimeUp, Watchdog
 from autograder.testing.contract import Contract, Violation
 from autograder.testing.modules import private_imports
 from autograder.worker.calls import Unusable, observe
@@ -30,18 +29,17 @@ class Waiting(Blocked):
     """The function that the message names is not written yet."""
 
 
-class _TimeUp(BaseException):
-    """Not an Exception, so that a loop's own `except Exception` does not swallow it."""
-
-
 class Solutions:
     """Offers the course's functions as attributes. Results arrive as floats of the right shape."""
 
-    def __init__(self, course: Course, folder: Path, contract: Contract) -> None:
+    def __init__(
+        self, course: Course, folder: Path, contract: Contract, watchdog: Watchdog
+    ) -> None:
         self._limits = course.limits
         self._exercises = {exercise.name: exercise for exercise in course.all_exercises}
         self._folder = folder
         self._contract = contract
+        self._watchdog = watchdog
         self._too_slow: dict[str, str] = {}
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
@@ -78,11 +76,11 @@ class Solutions:
             raise Blocked(self._too_slow[what])
         seconds = PATIENCE * graded_seconds
         try:
-            with _time_limit(seconds):
+            with self._watchdog.limit(seconds):
                 yield
         except (Blocked, Unusable):
             raise
-        except _TimeUp as error:
+        except TimeUp as error:
             self._too_slow[what] = f"{what} was still running after {seconds:g} s."
             self._too_slow[what] += self._origin(error)
             raise Blocked(self._too_slow[what]) from None
@@ -128,22 +126,10 @@ def open_solutions(course: Course, folder: Path, contract: Contract) -> Iterator
     """The functions in `folder`, each module imported when it is first needed."""
     folder = folder.resolve()
     helpers = [path.stem for path in folder.glob("*.py") if path.stem not in sys.modules]
-    with private_imports(folder, [*course.all_modules, *helpers]):
-        yield Solutions(course, folder, contract)
+    with private_imports(folder, [*course.all_modules, *helpers]), closing(Watchdog()) as watchdog:
+        yield Solutions(course, folder, contract, watchdog)
 
 
 def describe(error: BaseException) -> str:
     text = " ".join(str(error).split())[:300]
     return f"{type(error).__name__}: {text}" if text else type(error).__name__
-
-
-@contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    # Windows has no alarm signal, so a timer thread raises the exception in this one.
-    target = ctypes.c_ulong(threading.get_ident()), ctypes.py_object(_TimeUp)
-    timer = threading.Timer(seconds, ctypes.pythonapi.PyThreadState_SetAsyncExc, target)
-    timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()

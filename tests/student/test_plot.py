@@ -20,8 +20,6 @@ twice = 1
 perimeter = 1
 [modules.cubes]
 volume = 1
-[limits.function_seconds]
-perimeter = 0.1
 """
 CONTRACT = "RETURNS = dict.fromkeys(['twice', 'perimeter', 'volume'], lambda x: x.shape)"
 EXPERIMENT = '''"""The {function}.
@@ -115,7 +113,6 @@ def test_it_names_the_unwritten_function_behind_the_called_one(handout):
         ("x *= 4; return x", ["changed its argument x"]),
         ("raise SystemExit(5)", ["raised SystemExit: 5"]),
         ("return perimeter(x)", ["RecursionError"]),
-        ("while True: x = x + 0", ["still running after 0.5 s", "squares.py, line 2"]),
         ("return 100 * x", ["could not be drawn", "check` on squares"]),
         ("pass\nimport nowhere", ["Importing squares.py raised ModuleNotFound", "line 3"]),
         ("pass\ndel perimeter", ["squares.py has no function perimeter"]),
@@ -126,6 +123,14 @@ def test_a_fault_is_explained_and_stops_no_other_figure(handout, body, expected)
     result = plot()
     assert result.exit_code == 1
     assert [text for text in expected if text not in result.output] == []
+    assert pictures(handout / "plots") == ["tank"]
+
+
+def test_an_endless_loop_is_reported(handout):
+    (handout / "course.toml").write_text(f"{COURSE_FILE}[limits.function_seconds]\nperimeter = 0.1")
+    (handout / "squares.py").write_text("def perimeter(x):\n    while True: x = x + 0\n")
+    output = plot().output
+    assert "still running after 0.5 s" in output and "squares.py, line 2" in output
     assert pictures(handout / "plots") == ["tank"]
 
 
