@@ -2,6 +2,8 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
+import tempfile
 from pathlib import Path
 
 # Before NumPy loads: the problems are tiny, so BLAS threads would only spin.
@@ -54,3 +56,57 @@ def run_cli():
         )
 
     return run
+
+
+@pytest.fixture(scope="module")
+def open_tmp():
+    """A temporary folder that other users can enter, which pytest's own are not."""
+    with tempfile.TemporaryDirectory(prefix="autograder-test-") as folder:
+        os.chmod(folder, 0o755)
+        yield Path(folder)
+
+
+@pytest.fixture(scope="session")
+def python_copy():
+    """Put this Python and its libraries under `prefix`, and return the new interpreter.
+
+    Files are hard links where possible, so change the modes of folders only. The checkout's
+    `autograder` package is copied in, without a built-in course, unless `engine` is false.
+    """
+    if sys.platform != "linux":
+        pytest.skip("needs Linux")
+
+    def copy(prefix, engine=True):
+        version = "python{}.{}".format(*sys.version_info)
+        stdlib = prefix / "lib" / version
+        packages = stdlib / "site-packages"
+        _link_tree(sysconfig.get_path("stdlib"), stdlib, "site-packages", "test", "config-*")
+        unused = ("*.pth", "replearn_autograder*", "autograder", "mypy*", "jedi", "tests")
+        _link_tree(sysconfig.get_path("purelib"), packages, *unused)
+        if engine:
+            shutil.copytree(ROOT / "autograder", packages / "autograder")
+        for library in Path(sys.base_prefix, "lib").glob("libpython*.so*"):
+            _link(library.resolve(), prefix / "lib" / library.name)
+        # A shared build looks for libpython by an absolute path, which another user may not read.
+        old = f"{sys.base_prefix}/lib\0".encode()
+        new = b"$ORIGIN/../lib\0".ljust(len(old), b"\0")
+        program = Path(sys.executable).resolve().read_bytes()
+        python = prefix / "bin" / "python"
+        python.parent.mkdir()
+        python.write_bytes(program.replace(old, new, 1) if len(new) == len(old) else program)
+        python.chmod(0o755)
+        return python
+
+    return copy
+
+
+def _link_tree(source, target, *left_out):
+    ignore = shutil.ignore_patterns(*left_out)
+    shutil.copytree(source, target, ignore=ignore, copy_function=_link, dirs_exist_ok=True)
+
+
+def _link(source, target):
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copy2(source, target)
