@@ -17,7 +17,7 @@ FITS = [
 SELECTIONS = lasso_cases.GENERIC + lasso_cases.SLOW + lasso_cases.UNUSUAL
 CUTS = [(*problem, min(2, len(problem[0]))) for problem in SELECTIONS]
 SEPARABLE = [
-    separability_cases.OFF_CENTRE[0],
+    *(separable for separable, _ in separability_cases.GENERIC),
     *separability_cases.NARROW,
     *separability_cases.UNUSUAL,
 ]

@@ -12,7 +12,7 @@ _PHI = floats(
 _Y = floats([3.1, -1.6, -2.7, 2.2, 2.9])
 _WHOLE_PHI, _WHOLE_Y = ints([[1, 0, 1], [0, 2, -1], [-1, 1, 2], [2, 1, 0]]), ints([3, -4, -4, 2])
 
-GENERIC_FITS = [(_PHI, _Y, 0.6), (_PHI[::-1].copy(), _Y, 0.9)]
+GENERIC_FITS = [(_PHI, _Y, 0.6), ((12 * _PHI[::-1]).round(1), _Y, 10.8)]
 GROWING_PENALTY = [(_PHI, _Y, 1.8), (_PHI, _Y, 4.0), (_PHI, _Y, 9.0), (_PHI, 0 * _Y, 0.5)]
 AWKWARD_FITS = [
     (floats([[1, -2, 0.5]]), floats([3]), 0.5),

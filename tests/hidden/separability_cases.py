@@ -7,20 +7,37 @@ from .strategies import HUGE, build, floats, ints
 
 _SQUARE = ints([[0, 0], [0, 1], [1, 0], [1, 1]])
 
-# The first needs an intercept and weights of both signs. The second nests a point in a triangle.
-OFF_CENTRE = (
-    (floats([[0.3, 0.4], [1.7, 1.9], [0.6, 0.2], [2.1, 1.4]]), floats([1, -1, 1, -1])),
-    (floats([[0.3, 0.4], [2.7, 0.9], [1.2, 1.1], [0.8, 2.6]]), floats([1, 1, -1, 1])),
-)
+# Pairs of a separable set and a nested one.
+GENERIC = [
+    # This one needs an intercept.
+    (
+        (floats([[0.3, 0.4], [1.7, 1.9], [0.6, 0.2], [2.1, 1.4]]), floats([1, -1, 1, -1])),
+        (floats([[0.3, 0.4], [2.7, 0.9], [1.2, 1.1], [0.8, 2.6]]), floats([1, 1, -1, 1])),
+    ),
+    # Neither an axis, the line between the means nor the least squares direction splits this one.
+    (
+        (
+            floats(
+                [
+                    [4.1, 3.2],
+                    [3.3, 8.1],
+                    [-7.1, 6.9],
+                    [-5.2, -3.1],
+                    [-1.9, -2.1],
+                    [3.1, 0.1],
+                    [0.9, 1.1],
+                    [-2.2, 0.05],
+                ]
+            ),
+            floats([1, 1, 1, -1, -1, -1, 1, 1]),
+        ),
+        (floats([[-3.1, 0.4], [2.7, 2.9], [1.2, 0.3], [3.8, -2.6]]), floats([-1, -1, 1, -1])),
+    ),
+]
 
 NARROW = [
     # The far point pulls the least squares boundary past the negative one.
     (floats([[-0.25], [0.25], [0.375], [0.5], [3]]), floats([-1, 1, 1, 1, 1])),
-    # Neither an axis, the line between the means nor the least squares direction splits these.
-    (
-        floats([[4, 3], [3, 8], [-7, 7], [-5, -3], [-2, -2], [3, 0], [1, 1], [-2, 0]]),
-        floats([1, 1, 1, -1, -1, -1, 1, 1]),
-    ),
     # A perceptron needs 98 passes.
     (floats([[-1.0, 1.0], [-0.875, 1.125]]), floats([1, -1])),
 ]

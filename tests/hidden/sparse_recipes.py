@@ -25,7 +25,8 @@ def laplace_arguments(s):
 
 def box_arguments(s):
     X, centers = points_and_centres(s)
-    return X, centers, 2 * s.cut(cdist(X, centers, "chebyshev"))
+    offsets = np.minimum(cdist(X, centers, "chebyshev"), LARGEST_MAGNITUDE / 2)
+    return X, centers, 2 * s.cut(offsets)
 
 
 def grid_boxes(s):

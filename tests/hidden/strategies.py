@@ -144,11 +144,11 @@ def drawn(strategy, examples, pinned=()):
     return decorate
 
 
-def generic(recipe, examples=10):
+def generic(recipe, examples=10, also=()):
     """Floats with no edges, for a gate. Two share a shape, which exposes state between calls."""
     fixed = [(4, 2, 3), (4, 2, 3), (8, 3, 5)]
     pinned = [build(recipe, shape, seed, generic=True) for seed, shape in enumerate(fixed)]
-    return drawn(inputs(recipe, generic=True), examples, pinned)
+    return drawn(inputs(recipe, generic=True), examples, [*pinned, *also])
 
 
 def sampled(recipe, examples=4):

@@ -30,7 +30,7 @@ from .strategies import (
 
 
 @checks("pairwise_distances", weight=4, gate=True)
-@generic(recipes.points)
+@generic(recipes.points, also=[build(recipes.points, (30, 4, 2))])
 def test_pairwise_distances_values(student, reference, args):
     """Each entry is the Euclidean distance between two points."""
     agree_on_distances(student.pairwise_distances, reference.pairwise_distances, args)

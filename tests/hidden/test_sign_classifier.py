@@ -58,7 +58,10 @@ def test_sign_of_tiny_entries(student):
 
 
 @checks("classify", weight=4, gate=True)
-@generic(recipes.model_off_the_boundary)
+@generic(
+    recipes.model_off_the_boundary,
+    also=[(floats([[0.3, 0.4], [1.1, -0.2], [-0.7, 0.6], [0.9, 1.3]]), floats([0.05, -0.2, 0.15]))],
+)
 def test_classify_values(student, reference, args):
     """Each class is the sign of w · Aug(x)."""
     agree_exactly(student.classify, reference.classify, args)
@@ -275,7 +278,7 @@ def check_inseparable(student, X, y):
 
 
 @checks("is_linearly_separable", weight=4, gate=True)
-@drawn(inputs(recipes.separable_and_nested), 4, [separability_cases.OFF_CENTRE])
+@drawn(inputs(recipes.separable_and_nested), 4, separability_cases.GENERIC)
 def test_is_linearly_separable_values(student, args):
     """Classes with a gap between them are separable, and one inside the other is not."""
     separable, nested = args
