@@ -6,7 +6,6 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +44,8 @@ class Solutions:
     def __getattr__(self, name: str) -> Callable[..., Any]:
         if name.startswith("_") or name not in self._exercises:
             raise AttributeError(f"the course has no function {name}")
-        return partial(self._call, name)
+        # Passed on as a callback, a function survives deepcopy; a partial would copy this object.
+        return lambda *args: self._call(name, *args)
 
     def _call(self, name: str, *args: Any) -> Any:
         function = self._find(name)
