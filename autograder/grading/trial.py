@@ -84,7 +84,8 @@ class Trial:
                 passed += check.mark.weight
                 continue
             misses.append(miss)
-            if check.mark.gate or miss.timed_out or miss.not_started:
+            # Without points to share out, one failure is all that a student needs to see.
+            if check.mark.gate or miss.timed_out or miss.not_started or not self.exam.scored:
                 break
         share = passed / sum(check.mark.weight for check in checks) if checks else Fraction(1)
         return Verdict(share, misses, frozenset(self.program.called), frozenset(self.stood_in))

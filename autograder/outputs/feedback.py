@@ -24,7 +24,7 @@ def feedback_text(function: FunctionResult) -> str:
         verdict(function),
         function.hint and f"Hint: {function.hint}",
         *(_failure_text(failure) for failure in function.failures),
-        function.printed and _labelled("Printed", function.printed),
+        function.printed and labelled("Printed", function.printed),
     ]
     return printable("\n\n".join(part for part in parts if part))
 
@@ -44,13 +44,13 @@ def verdict(function: FunctionResult) -> str:
 
 def evidence(failure: Failure) -> list[tuple[str, str]]:
     """A failure's code and values, each with its label."""
-    labelled = {
+    parts = {
         "Call": failure.call,
         "Expected": failure.expected,
         "Actual": failure.actual,
         "Traceback": failure.trace,
     }
-    return [(label, text) for label, text in labelled.items() if text]
+    return [(label, text) for label, text in parts.items() if text]
 
 
 def headline(result: Result) -> str:
@@ -77,11 +77,12 @@ def notices(result: Result) -> list[str]:
 
 
 def _failure_text(failure: Failure) -> str:
-    lines = [failure.reason, *(_labelled(label, text) for label, text in evidence(failure))]
-    body = textwrap.indent("\n".join(line for line in lines if line), "  ")
-    return f"Failed: {failure.title}\n{body}".rstrip()
+    lines = [failure.reason, *(labelled(label, text) for label, text in evidence(failure))]
+    return "\n".join([f"Failed: {failure.title}", *filter(None, lines)])
 
 
-def _labelled(label: str, text: str) -> str:
+def labelled(label: str, text: str) -> str:
     text = text.rstrip("\n")
+    if label == "Call" and "\n" in text:
+        return f"{label}:\n\n{text}\n"  # not indented, so that it can be pasted
     return f"{label}:\n{textwrap.indent(text, '  ')}" if "\n" in text else f"{label}: {text}"

@@ -1,6 +1,5 @@
 """A Result for the terminal: a table first, then what to fix. Plain text when piped."""
 
-import textwrap
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import groupby
@@ -8,7 +7,7 @@ from itertools import groupby
 from rich.console import Console
 from rich.text import Text
 
-from autograder.outputs.feedback import evidence, headline, notices, verdict
+from autograder.outputs.feedback import evidence, headline, labelled, notices, verdict
 from autograder.outputs.text import points, printable
 from autograder.result import Failure, FunctionResult, Result, Status
 
@@ -77,19 +76,16 @@ def _details(function: FunctionResult) -> Iterator[Text]:
         yield Text.assemble(("Hint: ", "bold cyan"), (printable(function.hint), "cyan"))
     for failure in function.failures:
         yield Text.assemble(("Failed: ", "bold"), printable(failure.title))
-        yield _text(textwrap.indent(failure.reason, "  "))
-        for label, text in evidence(failure):
-            yield from _block(label, text)
+        yield _text(failure.reason)
+        yield from (_block(label, text) for label, text in evidence(failure))
     if function.printed:
-        yield from _block("Printed", function.printed)
+        yield _block("Printed", function.printed)
 
 
-def _block(label: str, text: str) -> Iterator[Text]:
-    if "\n" in text:
-        yield _text(f"  {label}:", "dim")
-        yield _text(textwrap.indent(text, "    "))
-    else:
-        yield Text.assemble((f"  {label}: ", "dim"), printable(text))
+def _block(label: str, text: str) -> Text:
+    block = _text(labelled(label, text))
+    block.stylize("dim", 0, len(label) + 1)
+    return block
 
 
 def _text(text: str, style: str = "") -> Text:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import re
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatch
 from pathlib import Path
@@ -111,5 +112,9 @@ def _course_file(course: Course) -> Iterator[str]:
         yield f"[{name}]" if name else ""
         # For text, numbers and lists of them, JSON is valid TOML.
         for key, value in values.items():
-            yield f"{json.dumps(key, ensure_ascii=False)} = {json.dumps(value, ensure_ascii=False)}"
+            yield f"{_key(key)} = {json.dumps(value, ensure_ascii=False)}"
         yield ""
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch(r"[\w-]+", key, re.ASCII) else json.dumps(key, ensure_ascii=False)

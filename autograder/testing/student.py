@@ -29,7 +29,7 @@ class Student:
     _calls: list[Call] = field(default_factory=list)
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
-        if name.startswith("_"):
+        if name.startswith("_") or name not in self._contract.returns:
             raise AttributeError(name)
         if name != self._function:
             raise CourseError(f"a test of {self._function} may not call student.{name}")
