@@ -1,0 +1,37 @@
+"""autograder demo"""
+
+import shutil
+from pathlib import Path
+
+import click
+
+from autograder.cli import options
+from autograder.config import Course
+from autograder.errors import GraderFault
+
+_SAMPLES = "sample-student-*"
+
+
+@click.command("demo")
+@click.option("--out", type=options.FOLDER, default="demo-output", show_default=True)
+@options.course_options
+def command(course: Course, out: Path) -> int:
+    """Build both zips, and grade a synthetic class of 20 with mistakes and accidents."""
+    from autograder.batch.run import run_batch
+    from autograder.cli.batch import print_summary
+    from autograder.outputs.summary import Standing
+    from autograder.release.build import build
+    from autograder.synthetic import write_sample_class
+
+    click.echo("1. Building the students' handout and otter's zip.")
+    for path in build(course, out):
+        click.echo(f"   {path}")
+    submissions = out / "synthetic-class"
+    click.echo(f"2. Writing a synthetic class to {submissions}.")
+    for earlier in submissions.glob(_SAMPLES):
+        shutil.rmtree(earlier)
+    write_sample_class(course, submissions)
+    click.echo("3. Grading it.")
+    summary = run_batch(course, submissions, out / "grades")
+    print_summary(summary, out / "grades")
+    return GraderFault.exit_status if summary.having(Standing.FAULT) else 0

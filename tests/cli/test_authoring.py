@@ -1,0 +1,144 @@
+"""An instructor's mistake is named with its place, and is never a student's zero."""
+
+from fractions import Fraction
+
+import pytest
+
+from autograder.config_file import load_course
+from autograder.errors import CourseError, InputError
+from autograder.grading.grader import Grader
+from autograder.grading.recording import hidden_exam, recording_for, recording_key, sources_in
+from autograder.submission import Submission
+
+HEADER = """import numpy as np
+import pytest
+from hypothesis import given, strategies as st
+from autograder.testing import assert_close, checks
+"""
+
+
+def edit(course, old, new):
+    path = course / "assignments" / "course.toml"
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def add_test(course, code):
+    (course / "tests" / "hidden" / "test_more.py").write_text(HEADER + code)
+
+
+def earned(root, **replaced):
+    course = load_course(root)
+    source = sources_in(course.reference).sources["scaling"]
+    source += "".join(f"\n{name} = {code}" for name, code in replaced.items())
+    with Grader(course) as grader:
+        return {f.name: f.earned for f in grader.grade(Submission({"scaling": source})).functions}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("seed = 1", "sead = 1", "sead is not known; did you mean seed"),
+        ("seed = 1", 'seed = "1"', "seed must be a whole number"),
+        ("seed = 1", "seed = ", "line 3"),
+        ("format = 1", "format = 2", "needs a newer autograder"),
+        ("center = 3", "center = -3", "modules.scaling.center must be above 0"),
+        ("seconds = 4", "seconds = nan", "limits.seconds must be above 0"),
+        ("after_published", "later", "feedback.visibility must be one of"),
+        ("[imports]", '[assignments]\none = ["x"]\n[imports]', "assignments.one must list"),
+        ("[imports]", "[late]\ndue = 2027-01-01T10:00:00\n[imports]", "late.due needs its time"),
+    ],
+)
+def test_a_mistake_in_course_toml_names_its_key(starter_copy, old, new, message):
+    edit(starter_copy, old, new)
+    with pytest.raises(InputError, match=rf"course\.toml: .*{message}"):
+        load_course(starter_copy)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_course_toml_as_windows_saves_it(starter_copy, encoding):
+    path = starter_copy / "assignments" / "course.toml"
+    path.write_text(path.read_text(), encoding, newline="\r\n")
+    assert load_course(starter_copy).points == 10
+
+
+TEST = '@checks("{}")\n{}def test_it(student{}):\n    "Title."\n    {}\n'.format
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("def broken(:\n", r"line 5: SyntaxError"),
+        ("def test_it(student):\n    pass\n", r"line 5: test_it needs @checks"),
+        (TEST("centre", "", "", "pass"), r"line 5: course.toml has no function centre"),
+        (TEST("center", "", "", "pass"), r"line 5: test_it never calls center"),
+        (TEST("center", "", "", "undefined"), r"line 8: .*NameError"),
+        (TEST("center", "", "", "student.spread(1)"), r"line 5: .*may not call student.spread"),
+        (TEST("center", "", "", "assert student.center(np.ones(1))"), r"line 8: .*the reference"),
+        (TEST("center", "@given(x=st.data())\n", ", x", "pass"), r"line 5: .*cannot be recorded"),
+        (TEST("center", "@given(x=st.integers(3, 1))\n", ", x", "pass"), r".*InvalidArgument"),
+        (TEST("center", "", ", nobody", "pass"), r".*test_it: .*fixture"),
+    ],
+)
+def test_a_mistake_in_a_test_names_its_line(starter_copy, code, message):
+    add_test(starter_copy, code)
+    with pytest.raises(CourseError, match=rf"test_more\.py,? ?{message}"):
+        hidden_exam(load_course(starter_copy))
+
+
+def test_each_function_needs_one_gate(starter_copy):
+    add_test(starter_copy, TEST("center", "", "", "pass").replace('")', '", gate=True)', 1))
+    with pytest.raises(CourseError, match="center needs exactly one test marked gate"):
+        hidden_exam(load_course(starter_copy))
+
+
+def test_fixtures_classes_and_skips_work_as_in_pytest(starter_copy):
+    code = """
+@pytest.fixture
+def marked():
+    return np.array([1234.0, 1236.0])
+
+class TestMore:
+    @checks("center", weight=3)
+    @pytest.mark.parametrize("scale", [1, 2])
+    @given(shift=st.integers(0, 0))
+    def test_marked(self, student, marked, scale, shift):
+        "Title."
+        assert_close(student.center(marked * scale + shift), [-scale, scale])
+
+@checks("center")
+@pytest.mark.skip
+def test_skipped(student):
+    "Title."
+    assert False
+"""
+    add_test(starter_copy, code)
+    wrong_in_one_case = "lambda x: x - x.mean() + (x[0] == 2468)"
+    assert earned(starter_copy, center=wrong_in_one_case)["center"] == Fraction(3, 2)
+
+
+def test_a_dropped_test_gives_its_share_to_the_others(starter_copy):
+    truncating = "lambda x: (x - x.mean()).astype(x.dtype)"
+    assert earned(starter_copy, center=truncating)["center"] == 2
+    edit(starter_copy, "seed = 1", 'seed = 1\ndrop = ["test_center_of_integers"]')
+    assert earned(starter_copy, center=truncating)["center"] == 3
+
+
+def test_a_dropped_function_leaves_the_total_and_costs_nothing(starter_copy):
+    edit(starter_copy, "seed = 1", 'seed = 1\ndrop = ["scaling.spread"]')
+    assert earned(starter_copy, spread="lambda x: 1") == {"center": 3, "standardize": 4}
+
+
+def test_dropping_an_unknown_name_is_refused(starter_copy):
+    edit(starter_copy, "seed = 1", 'seed = 1\ndrop = ["test_typo"]')
+    with pytest.raises(CourseError, match="drop names no test or function test_typo"):
+        hidden_exam(load_course(starter_copy))
+
+
+def test_a_damaged_cache_is_recorded_again(starter_copy, tmp_path, monkeypatch):
+    monkeypatch.setenv("AUTOGRADER_CACHE", str(tmp_path / "cache"))
+    course = load_course(starter_copy)
+    recording = recording_for(course)
+    stored = tmp_path / "cache" / "recordings" / recording_key(course)
+    stored.write_bytes(stored.read_bytes()[:-1] + b"?")
+    assert recording_for(course) == recording

@@ -1,0 +1,68 @@
+"""Imports run one way, and the engine knows nothing of the course."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+
+from autograder.config_file import load_course
+
+PACKAGE = Path(__file__).parent.parent / "autograder"
+FILES = sorted(PACKAGE.rglob("*.py"))
+# A part may import only from the layers above its own.
+LAYERS = [
+    "worker",
+    "errors result submission catalogue folders",
+    "config storage",
+    "config_file cache late",
+    "intake outputs sandbox testing",
+    "grading",
+    "splice student",
+    "batch release synthetic",
+    "audit",
+    "cli",
+    "__main__ __init__",
+]
+DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}
+
+
+def imports_of(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path} has a relative import, which this test cannot follow"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def parts_used_by(part):
+    files = [path for path in FILES if path.relative_to(PACKAGE).parts[0] in (part, f"{part}.py")]
+    assert files
+    names = {name for path in files for name in imports_of(path)}
+    return {name.split(".")[1] for name in names if name.startswith("autograder.")} - {part}
+
+
+def test_every_part_has_a_layer():
+    assert {path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in FILES} == set(DEPTH)
+
+
+@pytest.mark.parametrize("part", DEPTH)
+def test_imports_run_one_way(part):
+    assert {used for used in parts_used_by(part) if DEPTH[used] >= DEPTH[part]} == set()
+
+
+def test_the_worker_imports_nothing_from_the_trusted_side():
+    assert parts_used_by("worker") == set()
+    libraries = {name.split(".")[0] for p in PACKAGE.glob("worker/*.py") for name in imports_of(p)}
+    assert libraries.isdisjoint({"pytest", "hypothesis", "pickle"})
+
+
+def test_the_engine_neither_imports_nor_names_the_course():
+    course = load_course()
+    forbidden = {"assignments", "reference", "tests", "starter", *course.all_modules}
+    # One-word names, such as "sign" and "predict", are also plain English.
+    names = [name for e in course.all_exercises for name in (e.name, e.module) if "_" in name]
+    for path in FILES:
+        assert forbidden.isdisjoint(name.split(".")[0] for name in imports_of(path)), path
+        assert not re.search(rf"\b({'|'.join(names)})\b", path.read_text("utf-8")), path
