@@ -10,6 +10,7 @@ from concurrent.futures import CancelledError
 from typing import Any
 
 from distributed import Client, KilledWorker
+from distributed.comm import CommClosedError
 
 from autograder.batch import node
 from autograder.batch.graders import ProcessLost
@@ -123,7 +124,8 @@ class ClusterPool:
         except AutograderError:
             raise
         except Exception as error:
-            if isinstance(error, CancelledError) or self._client.status != "running":
+            lost = isinstance(error, CancelledError | CommClosedError)
+            if lost or self._client.status != "running":
                 raise GraderFault(
                     f"Lost the scheduler at {self._address}. Finished results are kept: "
                     "run the same command to resume."

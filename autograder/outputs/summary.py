@@ -9,7 +9,7 @@ from autograder.config import Course, LatePolicy
 from autograder.late import Lateness, assess
 from autograder.outputs.final_score import Adjustment, final_score
 from autograder.outputs.text import counted, shortened
-from autograder.result import FunctionResult, Result, Status
+from autograder.result import Result, Status
 
 _NOTE_CHARACTERS = 400
 _WARNINGS_KEPT = 5
@@ -128,19 +128,24 @@ def _findings(result: Result) -> list[str]:
     if result.unreadable:
         return [result.unreadable]
     absent = [f"{module}.py" for module, path in result.files if not path]
-    unfound = [f for f in result.functions if f.status is Status.MISSING]
-    unfound = [f for f in unfound if f"{f.module}.py" not in absent]
-    slow = [f for f in result.functions if f.status is Status.TIMED_OUT]
+    unloaded = [name for name in _having(result, Status.MISSING) if name not in absent]
     unlisted = len(result.warnings) - _WARNINGS_KEPT
     return [
         "" if result.score else "No test earned any points.",
-        f"Not handed in: {', '.join(absent)}." if absent else "",
-        _naming("Could not be loaded", unfound),
-        _naming("Ran out of time", slow),
+        _naming("Not handed in", absent),
+        _naming("Could not be loaded", unloaded),
+        _naming("Ran out of time", _having(result, Status.TIMED_OUT)),
         *result.warnings[:_WARNINGS_KEPT],
         f"The feedback page has {counted(unlisted, 'more warning')}." if unlisted > 0 else "",
     ]
 
 
-def _naming(label: str, functions: list[FunctionResult]) -> str:
-    return f"{label}: {', '.join(function.name for function in functions)}." if functions else ""
+def _having(result: Result, status: Status) -> list[str]:
+    """The functions with this status, or their file where all of its functions have it."""
+    mixed = {f.module for f in result.functions if f.status is not status}
+    chosen = (f for f in result.functions if f.status is status)
+    return list(dict.fromkeys(f.name if f.module in mixed else f"{f.module}.py" for f in chosen))
+
+
+def _naming(label: str, names: list[str]) -> str:
+    return f"{label}: {', '.join(names)}." if names else ""

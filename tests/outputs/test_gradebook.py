@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 from autograder.outputs.gradebook import spreadsheet, to_gradebook
 from autograder.outputs.report import distribution
+from autograder.outputs.summary import Student, summarise
+from autograder.result import Status
 
 
 def read(content):
@@ -61,3 +63,17 @@ def test_the_distribution_counts_edges_and_bonuses():
     scores = [Fraction(score) for score in ("0", "2.19", "2.2", "19.8", "22", "25")]
     bins = distribution(scores, Fraction(22))
     assert [bin_.count for bin_ in bins] == [2, 1, 0, 0, 0, 0, 0, 0, 0, 3]
+
+
+def test_notes_name_a_whole_file_or_single_functions(result):
+    area, volume, mass = result.functions
+    functions = (
+        replace(area, status=Status.TIMED_OUT),
+        volume,
+        replace(mass, status=Status.MISSING),
+    )
+    broken = replace(result, functions=functions, files=(), warnings=())
+    assert summarise(Student("1", "Sample"), broken, None).notes == (
+        "Could not be loaded: solids.py.",
+        "Ran out of time: area.",
+    )
