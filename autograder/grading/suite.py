@@ -132,6 +132,8 @@ class _Collector:
                     self._keep(item)
             except pytest.skip.Exception:
                 continue
+            except pytest.FixtureLookupError as error:
+                self.problem = CourseError(f"{item.path}: {item.name}: no fixture {error.argname}.")
             except Exception as error:
                 self.problem = course_error(error, item.path, f"{item.name}: ")
         return True

@@ -77,7 +77,7 @@ TEST = '@checks("{}")\n{}def test_it(student{}):\n    "Title."\n    {}\n'.format
         (TEST("center", "", "", "assert student.center(np.ones(1))"), r"line 8: .*the reference"),
         (TEST("center", "@given(x=st.data())\n", ", x", "pass"), r"line 5: .*cannot be recorded"),
         (TEST("center", "@given(x=st.integers(3, 1))\n", ", x", "pass"), r".*InvalidArgument"),
-        (TEST("center", "", ", nobody", "pass"), r".*test_it: .*fixture"),
+        (TEST("center", "", ", nobody", "pass"), r".*test_it: no fixture nobody"),
     ],
 )
 def test_a_mistake_in_a_test_names_its_line(starter_copy, code, message):

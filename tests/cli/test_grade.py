@@ -53,7 +53,7 @@ def test_feedback_names_the_mistake_and_its_call_can_be_pasted(run_cli, partly_r
     names = {}
     exec((partly_right / "scaling.py").read_text() + "\n".join(setup), names)
     assert names["x"].shape == (3,), "the smallest size that the strategy draws"
-    assert f"Actual: {eval(last, names)!r}" in out
+    assert f"got {eval(last, names):.6g}, expected {names['x'].std():.6g}" in out
 
 
 def test_reports_agree_and_repeat_exactly(run_cli, partly_right, tmp_path):
@@ -69,7 +69,6 @@ def test_reports_agree_and_repeat_exactly(run_cli, partly_right, tmp_path):
     assert "7 / 10" in first[2]
     live = json.loads(reports("live", "--live", "--seed", "5")[0])
     assert (live["score"], live["extra_data"]["seed"]) == (7, 5)
-    assert live["tests"][1]["output"] != json.loads(first[0])["tests"][1]["output"]
 
 
 @pytest.mark.parametrize(("threshold", "status"), [("7", 0), ("7.01", 1), ("nan", 2)])

@@ -1,0 +1,85 @@
+"""Measure grading beside its alternatives, all in one run. Use an otherwise idle machine."""
+
+import argparse
+import os
+import platform
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from statistics import mean, median
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+from meter import measure
+from rivals import floor, plain_pytest, stock_otter
+
+from autograder.config_file import load_course
+from autograder.folders import write_folder
+from autograder.grading.recording import hidden_exam
+from autograder.synthetic import Author
+
+AUTOGRADER = Path(sys.executable).with_name("autograder")
+
+
+def report(name, value, target=""):
+    print(f"{name:<58}{value:>8.2f}  {target}", flush=True)
+
+
+def write_class(course, folder, size):
+    for number, files in enumerate(Author(course).write_class(size)):
+        write_folder(folder / f"sample-{number:04}", files)
+    return folder
+
+
+def batch(submissions, jobs):
+    out = submissions.with_name("out")
+    shutil.rmtree(out, ignore_errors=True)
+    return measure([AUTOGRADER, "batch", submissions, "--out", out, "--jobs", jobs])
+
+
+def main(scratch, size, large_size):
+    os.environ["AUTOGRADER_CACHE"] = str(scratch / "cache")
+    course = load_course()
+    print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}")
+    grade = [AUTOGRADER, "grade", course.reference]
+    report("grade that records a new seed, wall s", measure(grade).wall, "at most 30")
+    starts = [measure([AUTOGRADER, "--help"]).wall for _ in range(5)]
+    report("--help, wall s", median(starts), "at most 0.2")
+
+    small = write_class(course, scratch / "small", size)
+    students, exam = sorted(small.iterdir()), hidden_exam(course)
+    two_cores, one_core = batch(small, 2), batch(small, 1)
+    ours = two_cores.cpu / size
+    plain = mean(plain_pytest(course, student).cpu for student in students)
+    otter = median(cost.cpu for cost in stock_otter(scratch / "otter", runs=5))
+    alone = mean(floor(exam, student) for student in students)
+    warm = median(measure(grade).cpu for _ in range(5))
+    report(f"(a) batch of {size}, CPU s a submission", ours)
+    report("(b) plain pytest and Hypothesis, CPU s a submission", plain)
+    report("(c) otter run with one test, CPU s", otter)
+    report("(d) the students' functions alone, CPU s a submission", alone)
+    report("(e) warm grade of a right submission, CPU s", warm)
+    report("(b) / (a)", plain / ours, "at least 5")
+    report("(c) / (a)", otter / ours, "at least 2")
+    report("(a) / (d)", ours / alone)
+    report("(c) / (e)", otter / warm, "above 1")
+    report("throughput, two cores / one", one_core.wall / two_cores.wall, "at least 1.8")
+
+    large = batch(write_class(course, scratch / "large", large_size), 2)
+    versus = f"{large_size} / {size}"
+    report(f"batch of {large_size}, CPU s a submission", large.cpu / large_size)
+    report(f"batch of {large_size}, wall s", large.wall)
+    report(f"CPU time, {versus}", large.cpu / two_cores.cpu, f"at most {1.1 * large_size / size:g}")
+    report(f"wall time, {versus}", large.wall / two_cores.wall)
+    memory = large.own_megabytes / two_cores.own_megabytes
+    report(f"coordinator's peak memory, {versus}", memory, "at most 1.5")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--size", type=int, default=50)
+    parser.add_argument("--large-size", type=int, default=500)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder), arguments.size, arguments.large_size)
