@@ -10,7 +10,7 @@ from concurrent.futures import CancelledError
 from typing import Any
 
 from distributed import Client, KilledWorker
-from distributed.comm import CommClosedError
+from distributed.comm.core import CommClosedError
 
 from autograder.batch import node
 from autograder.batch.graders import ProcessLost
@@ -29,7 +29,8 @@ class ClusterPool:
         self._address = address
         if not os.environ.get("AUTOGRADER_DEBUG"):
             # Dask logs a traceback for each failure that is reported here in one sentence.
-            logging.getLogger("distributed").setLevel(logging.CRITICAL)
+            for name in ("distributed", "distributed.client", "tornado.application"):
+                logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
             self._client: Any = Client(  # type: ignore[no-untyped-call]
                 address, timeout=CONNECT_SECONDS, set_as_default=False

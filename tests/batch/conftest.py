@@ -58,7 +58,7 @@ class Classroom:
     def finish(self, process, status=0):
         output, _ = process.communicate(timeout=PATIENCE_SECONDS)
         assert process.returncode == status, output
-        assert "Traceback" not in output
+        assert "Traceback" not in output, output
         return output
 
     def run(self, *options, status=0, **popen):

@@ -95,12 +95,9 @@ def test_losing_the_coordinator_or_the_scheduler_leaves_nothing_behind(room, clu
     assert "Lost the scheduler" in room.finish(batch, status=3)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have only one level")
 def test_workers_with_different_isolation_are_refused(room, cluster):
     room.hand_in("a", room.right)
-    room.run()
-    if room.column("isolation")["a"] == "none":
-        pytest.skip("This machine has only one level.")
-    room.hand_in("a", room.median)
     cluster.add_workers({}, {"AUTOGRADER_DISABLE": "fork"})
     assert "has isolation none" in room.run("--scheduler", cluster.address, status=3)
 
