@@ -1,0 +1,87 @@
+"""Keep a job's outcome under a digest of everything that it depends on."""
+
+import dataclasses
+import json
+import platform
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from hashlib import sha256
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+
+from autograder.audit.job import Job, Outcome
+from autograder.cache import cache_folder
+from autograder.errors import InputError
+from autograder.folders import read_folder
+from autograder.grading.exam import Exam
+from autograder.grading.suite import load_suite
+from autograder.sandbox.host import disabled_layers
+from autograder.storage import write_atomically
+
+_ENGINE = (".", "audit", "grading", "release", "sandbox", "testing", "worker")
+
+
+class Memory:
+    def __init__(self, exam: Exam) -> None:
+        course, package = exam.course, Path(__file__).parents[1]
+        self._suites = (exam.suite, load_suite(course.public_tests, course))
+        self._files = {
+            folder / name: content
+            for folder in (course.hidden_tests, course.public_tests)
+            for name, content in read_folder(folder).items()
+        }
+        # A file of tests matters only to its own functions, unless another file mentions it.
+        self._private = {
+            path
+            for path in {c.path for s in self._suites for checks in s.values() for c in checks}
+            if not any(
+                path.stem.encode() in content
+                for other, content in self._files.items()
+                if other != path
+            )
+        }
+        code = [
+            *(path for part in _ENGINE for path in (package / part).glob("*.py")),
+            *course.reference.glob("*.py"),
+            *course.stubs.glob("*.py"),
+            course.stubs / "course.toml",
+        ]
+        libraries = [_version(name) for name in ("hypothesis", "numpy", "pytest", *course.imports)]
+        machine = (sys.version, platform.platform(), libraries, sorted(disabled_layers()))
+        self._common = _digest([repr(machine), *(path.read_bytes() for path in sorted(code))])
+
+    def recall(self, job: Job) -> Outcome | None:
+        with suppress(OSError, ValueError, TypeError):
+            return Outcome(**json.loads(self._path(job).read_bytes()))
+        return None
+
+    def keep(self, job: Job, outcome: Outcome) -> None:
+        """A function with findings is examined again each time."""
+        path = self._path(job)
+        with suppress(OSError, InputError):
+            path.unlink(missing_ok=True)
+            if not outcome.findings:
+                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                write_atomically(path, json.dumps(dataclasses.asdict(outcome)).encode())
+
+    def _path(self, job: Job) -> Path:
+        own = {check.path for suite in self._suites for check in suite[job.exercise.name]}
+        paths = sorted(self._files.keys() - (self._private - own))
+        tests = [part for path in paths for part in (str(path), self._files[path])]
+        # Workers cannot read the recordings' folder, and a mutant's key quotes the reference.
+        return cache_folder() / "recordings" / f"audit-{_digest([self._common, repr(job), *tests])}"
+
+
+def _version(package: str) -> str:
+    try:
+        return version(package)
+    except PackageNotFoundError:
+        return ""
+
+
+def _digest(parts: Iterable[str | bytes]) -> str:
+    digest = sha256()
+    for part in parts:
+        digest.update(sha256(part.encode() if isinstance(part, str) else part).digest())
+    return digest.hexdigest()[:32]

@@ -1,0 +1,150 @@
+"""Generate mutants of the reference, and find the exercises that each one can affect."""
+
+import ast
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from autograder.audit.operators import replacements
+from autograder.config import Course
+from autograder.splice import names_bound
+
+_UNCHANGED_FIELDS = ("annotation", "returns", "decorator_list", "type_params")
+
+
+@dataclass(frozen=True)
+class Mutant:
+    module: str
+    owner: str  # the function, helper or constant that was changed
+    change: str  # the changed statement, which names the mutant whatever line it is on
+    line: int
+    source: str  # of the whole module
+    functions: tuple[str, ...]  # the exercises whose tests may catch it
+
+    @property
+    def key(self) -> str:
+        return mutant_key(self.module, self.owner, self.change)
+
+
+@dataclass(frozen=True)
+class _Place:
+    """Where a node sits in its tree."""
+
+    parent: ast.AST
+    field: str
+    index: int | None
+    node: ast.AST
+    statement: ast.stmt
+
+    def put(self, node: ast.AST) -> None:
+        if self.index is None:
+            setattr(self.parent, self.field, node)
+        else:
+            getattr(self.parent, self.field)[self.index] = node
+
+    @contextmanager
+    def holding(self, node: ast.AST) -> Iterator[None]:
+        self.put(node)
+        try:
+            yield
+        finally:
+            self.put(self.node)
+
+
+def mutant_key(module: str, owner: str, change: str) -> str:
+    return f"{module}.{owner}: {change}"
+
+
+def mutants_of(sources: Mapping[str, str], course: Course) -> list[Mutant]:
+    trees = {module: ast.parse(source) for module, source in sources.items()}
+    users = _users(trees, course)
+    return [mutant for module, tree in trees.items() for mutant in _mutants(module, tree, users)]
+
+
+def _mutants(module: str, tree: ast.Module, users: Mapping[str, list[str]]) -> Iterator[Mutant]:
+    imported = {name for s in tree.body if isinstance(s, ast.Import) for name in names_bound(s)}
+    blocks = [ast.unparse(statement) for statement in tree.body]
+    for position, top in enumerate(tree.body):
+        names = sorted(names_bound(top))
+        functions = tuple(dict.fromkeys(f for name in names for f in users.get(name, ())))
+        if not functions or _is_type_alias(top):
+            continue
+        seen, repeats = {blocks[position]}, Counter[str]()
+        for change, line, block in _changes(top, imported):
+            if block not in seen:
+                seen.add(block)
+                repeats[change] += 1
+                change += f" ({repeats[change]})" if repeats[change] > 1 else ""
+                source = "\n".join([*blocks[:position], block, *blocks[position + 1 :], ""])
+                yield Mutant(module, names[0], change, line, source, functions)
+
+
+def _changes(top: ast.stmt, imported: Collection[str]) -> Iterator[tuple[str, int, str]]:
+    """Each change to a top-level statement: its name, its line, and the code that results."""
+    for place in list(_places(top, top)):
+        line = getattr(place.node, "lineno", place.statement.lineno)
+        for new in replacements(place.node, imported):
+            with place.holding(new):
+                shown = new if place.node is place.statement else place.statement
+                change = _first_line(shown), line, ast.unparse(top)
+            yield change
+        if isinstance(place.node, ast.stmt):
+            with place.holding(ast.Pass()):
+                change = f"without {_first_line(place.node)}", line, ast.unparse(top)
+            yield change
+
+
+def _places(parent: ast.AST, statement: ast.stmt) -> Iterator[_Place]:
+    # The wording of an error is free.
+    if isinstance(parent, ast.Raise):
+        return
+    for field, value in ast.iter_fields(parent):
+        for index, node in enumerate(value) if isinstance(value, list) else [(None, value)]:
+            if isinstance(node, ast.AST) and field not in _UNCHANGED_FIELDS and not _is_text(node):
+                within = node if isinstance(node, ast.stmt) else statement
+                yield _Place(parent, field, index, node, within)
+                yield from _places(node, within)
+
+
+def _users(trees: Mapping[str, ast.Module], course: Course) -> dict[str, list[str]]:
+    """For each top-level name, the exercises that reach it without passing another exercise."""
+    mentions: dict[str, set[str]] = {}
+    for statement in (statement for tree in trees.values() for statement in tree.body):
+        for name in names_bound(statement):
+            mentions.setdefault(name, set()).update(_mentions(statement, name))
+    exercises = {exercise.name for exercise in course.all_exercises}
+    users: dict[str, list[str]] = {}
+    for exercise in course.all_exercises:
+        reached, frontier = set[str](), {exercise.name}
+        while frontier:
+            reached |= frontier
+            frontier = {n for name in frontier for n in mentions.get(name, ())}
+            frontier -= reached | exercises
+        for name in reached:
+            users.setdefault(name, []).append(exercise.name)
+    return users
+
+
+def _mentions(statement: ast.stmt, bound: str) -> Iterator[str]:
+    for node in ast.walk(statement):
+        match node:
+            case ast.Name(id=name) | ast.Attribute(attr=name):
+                yield name
+            case ast.alias(name=name, asname=alias) if alias == bound:
+                yield name
+
+
+def _first_line(node: ast.AST) -> str:
+    return ast.unparse(node).partition("\n")[0]
+
+
+def _is_text(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def _is_type_alias(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Assign(targets=[ast.Name(id=name)], value=ast.Subscript() | ast.BinOp()):
+            return name[0].isupper() and not name.isupper()
+    return False
