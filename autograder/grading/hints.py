@@ -36,6 +36,16 @@ def known_mistake(
     return matches[0] if len(matches) == 1 and not alike(entry["right"]) else None
 
 
+def differs_only_at_first(
+    entry: Mapping[str, Any], outcomes: Sequence[Outcome], tolerance: float
+) -> bool:
+    """Whether a known mistake fits every later probe, as when earlier calls spoil the first."""
+    return any(
+        [i for i, got in enumerate(outcomes) if not _same(got, recorded[i], tolerance)] == [0]
+        for _, _, recorded in entry["wrong"]
+    )
+
+
 def close(got: Any, wanted: Any, tolerance: float) -> bool:
     if not (isinstance(got, np.ndarray) and isinstance(wanted, np.ndarray)):
         return type(got) is type(wanted) and bool(got == wanted)
