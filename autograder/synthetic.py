@@ -2,14 +2,17 @@
 
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+
+import numpy as np
 
 from autograder.config import Course
 from autograder.folders import Files, under, write_folder, zipped
 from autograder.grading.recording import sources_in
 from autograder.grading.variants import Variant, load_catalogue
 from autograder.splice import splice
+from autograder.testing.modules import import_functions
 
 _MOST_MISTAKES = 8
 
@@ -22,7 +25,7 @@ class Author:
         self._random = random.Random(seed)
         self._reference = sources_in(course.reference).sources
         self._mistakes = self._by_function("mistake")
-        self._alternatives = self._by_function("alternative")
+        self._alternatives = _interchangeable(course, self._by_function("alternative"))
 
     def write(self, wrong: int) -> Files:
         """A submission with `wrong` wrong functions. As in life, a few mistakes are common."""
@@ -50,6 +53,26 @@ class Author:
             for exercise in self._course.exercises
         }
         return {function: group for function, group in groups.items() if group}
+
+
+def _interchangeable(
+    course: Course, alternatives: Mapping[str, Sequence[Variant]]
+) -> dict[str, Sequence[Variant]]:
+    """Those that return what the reference does: a list is right too, but its callers break."""
+    reference = import_functions(course, course.reference)
+    kept: dict[str, Sequence[Variant]] = {}
+    for maker in load_catalogue(course, "probes"):
+        function, args = maker.label.function, next(iter(maker.code(np.random.default_rng(0))))
+        wanted = _kind(reference[function](*args))
+        if alike := [v for v in alternatives.get(function, ()) if _kind(v.code(*args)) == wanted]:
+            kept[function] = alike
+    return kept
+
+
+def _kind(value: object) -> object:
+    if isinstance(value, tuple):
+        return [_kind(part) for part in value]
+    return value.dtype.name if isinstance(value, np.ndarray) else isinstance(value, list)
 
 
 def write_sample_class(course: Course, folder: Path, size: int = 20) -> None:

@@ -44,7 +44,13 @@ def _array_code(array: Any, indent: int) -> str:
 def as_text(value: Any) -> str:
     """A short rendering, with large arrays abridged."""
     if isinstance(value, np.ndarray):
-        return np.array2string(value, separator=", ", precision=6, threshold=64, edgeitems=3)
+        if value.dtype.kind == "f" and np.all((np.abs(value) < 1e15) & (value == value.round())):
+            value = value.astype(int)  # Results are compared as floats, even when they are indices.
+        # Rounding noise beside ordinary numbers must not switch them all to powers of ten.
+        ordinary = bool(np.any(np.abs(value) > 0.01))
+        return np.array2string(
+            value, separator=", ", precision=6, threshold=64, edgeitems=3, suppress_small=ordinary
+        )
     if isinstance(value, tuple) and len(value) <= 4:
         return "(" + ",\n ".join(as_text(item) for item in value) + ")"
     with np.printoptions(threshold=16):

@@ -1,6 +1,6 @@
 """Grade the submission in otter's folder layout, with the course that its zip carries.
 
-The plugin runs this as a process of its own: `python -m autograder.release.container`.
+It runs as a process of its own; see shipped.py.
 """
 
 import json
@@ -24,11 +24,11 @@ from autograder.release.layout import Layout
 from autograder.storage import write_atomically
 
 
-def grade_in(layout: Layout, assignment: str) -> dict[str, Any]:
+def grade_in(layout: Layout) -> dict[str, Any]:
     with tempfile.TemporaryDirectory(prefix="autograder-course-") as scratch:
         root = Path(scratch)
         write_folder(root, unzipped(layout.bundle.read_bytes()))
-        return _grade(layout, load_course(root, assignment))
+        return _grade(layout, load_course(root, (root / "assignment").read_text("utf-8")))
 
 
 def _grade(layout: Layout, course: Course) -> dict[str, Any]:
@@ -51,10 +51,10 @@ def _submitted_at(layout: Layout) -> datetime | None:
     return datetime.fromisoformat(created) if created else None
 
 
-def main(root: str, assignment: str) -> None:
+def main(root: str) -> None:
     layout = Layout(Path(root))
     try:
-        document = grade_in(layout, assignment)
+        document = grade_in(layout)
     except Exception as error:
         # The cause may quote the course, so it goes to the log that only staff can read.
         print(f"{type(error).__name__}: {error}", file=sys.stderr)
@@ -63,4 +63,4 @@ def main(root: str, assignment: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(sys.argv[1])

@@ -1,6 +1,5 @@
 """What run_autograder starts on Gradescope: stock otter, with a results.json whatever happens."""
 
-import json
 import os
 import stat
 import subprocess
@@ -10,6 +9,7 @@ from pathlib import Path
 from autograder.errors import GraderFault
 from autograder.outputs.gradescope import fault_json, json_text
 from autograder.release.layout import Layout
+from autograder.release.shipped import graded_document
 from autograder.storage import write_atomically
 
 _RUN_OTTER = "import sys; from otter.run.run_autograder import main; main(sys.argv[1])"
@@ -26,16 +26,18 @@ def main(root: str) -> int:
     layout.put_submission_back()
     layout.set_submission_aside()
     try:
-        environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
-        subprocess.run([sys.executable, "-P", "-c", _RUN_OTTER, root], env=environment, check=False)
+        # Grading comes first, so that it does not share the container's memory with otter.
+        document = graded_document(layout) or fault_json("The grader stopped.")
+        write_atomically(layout.results, json_text(document))
+        if "score" not in document:
+            return GraderFault.exit_status
+        subprocess.run([sys.executable, "-P", "-c", _RUN_OTTER, root], check=False)
+        # Otter writes a 0 for failures of its own, so its file is not the last word.
+        write_atomically(layout.results, json_text(document))
+        return 0
     finally:
+        layout.graded.unlink(missing_ok=True)
         layout.put_submission_back()
-    # Otter writes a 0 for failures of its own, so its file is not the last word.
-    if layout.graded.exists():
-        layout.graded.replace(layout.results)
-    else:
-        write_atomically(layout.results, json_text(fault_json("Otter stopped before grading.")))
-    return 0 if "score" in json.loads(layout.results.read_text()) else GraderFault.exit_status
 
 
 def _let_workers_import() -> None:

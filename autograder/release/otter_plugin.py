@@ -1,11 +1,5 @@
 """The otter plugin: it has the zip's own engine grade, and hands otter the result."""
 
-import json
-import os
-import subprocess
-import sys
-import tempfile
-import zipfile
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,6 +8,7 @@ from otter.plugins import AbstractOtterPlugin
 
 from autograder.errors import GraderFault
 from autograder.release.layout import Layout
+from autograder.release.shipped import graded_document
 
 
 class Plugin(AbstractOtterPlugin):  # type: ignore[misc]
@@ -22,18 +17,7 @@ class Plugin(AbstractOtterPlugin):  # type: ignore[misc]
         if not layout.handed_in.exists():  # `otter run` has no launcher
             ours = [path.name for path in layout.shipped.iterdir()]
             layout.set_submission_aside(keep=[*ours, "tests", "__init__.py"])
-        # Now, before otter's kernel starts and takes its share of the container's memory.
-        with tempfile.TemporaryDirectory(prefix="autograder-engine-") as engine:
-            with zipfile.ZipFile(layout.shipped / self.plugin_config["wheel"]) as wheel:
-                wheel.extractall(engine)
-            path = os.pathsep.join(filter(None, (engine, os.environ.get("PYTHONPATH"))))
-            module = [sys.executable, "-P", "-m", "autograder.release.container"]
-            subprocess.run(
-                [*module, str(layout.root), self.plugin_config["assignment"]],
-                env={**os.environ, "PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"},
-                check=False,
-            )
-        self._document = json.loads(layout.graded.read_text()) if layout.graded.exists() else {}
+        self._document = graded_document(layout)
         if "score" not in self._document:
             # Otter would turn any exception of its own kind into a score of 0.
             raise SystemExit(GraderFault.exit_status)

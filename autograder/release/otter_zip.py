@@ -42,14 +42,14 @@ def autograder_zip(course: Course, recording: bytes, public_tests: Files) -> byt
     needed = [each.name for each in engine.engine_requirements() if each.name != "otter-grader"]
     pins = engine.pinned([*needed, *engine.course_distributions(course)])
     bundle = course_files(course) | under("public_tests", public_tests) | {"recording": recording}
-    settings = {"assignment": course.assignment, "wheel": wheel_name}
+    bundle["assignment"] = course.assignment.encode()
     shipped = {
         DRIVER: json.dumps(_EMPTY_NOTEBOOK).encode(),
         BUNDLE: zipped(bundle),
         wheel_name: wheel,
     }
     inputs = {
-        "otter_config.json": json.dumps({"plugins": [{_PLUGIN: settings}]}).encode(),
+        "otter_config.json": json.dumps({"plugins": [_PLUGIN]}).encode(),
         "requirements.txt": "\n".join([*pins, f"./files/{wheel_name}"]).encode(),
         **{f"tests/{e.full_name}.py": _test_file(e) for e in course.exercises},
     }

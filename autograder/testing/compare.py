@@ -5,12 +5,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+RESULT = "the result"
+
 
 class Mismatch(AssertionError):
     """A value that differs from the expected one."""
 
-    def __init__(self, reason: str, actual: Any, expected: Any) -> None:
+    def __init__(self, reason: str, actual: Any, expected: Any, what: str) -> None:
         super().__init__(reason)
+        self.what = what
         self.actual = actual
         self.expected = expected
 
@@ -20,7 +23,7 @@ def assert_close(
     expected: ArrayLike,
     atol: ArrayLike = 1e-9,
     rtol: float = 1e-9,
-    what: str = "the result",
+    what: str = RESULT,
 ) -> None:
     """Require `|actual - expected| <= atol + rtol * |expected|` for every entry.
 
@@ -30,14 +33,16 @@ def assert_close(
     __tracebackhide__ = True
     got, wanted = np.asarray(actual, dtype=float), np.asarray(expected, dtype=float)
     if wanted.ndim and got.shape != wanted.shape:
-        raise Mismatch(f"{what}: the shape is {got.shape}, expected {wanted.shape}", got, wanted)
+        raise Mismatch(
+            f"{what}: the shape is {got.shape}, expected {wanted.shape}", got, wanted, what
+        )
     close = np.abs(got - wanted) <= rtol * np.abs(wanted) + np.asarray(atol)
     if not close.all():
         wanted = np.broadcast_to(wanted, got.shape)
-        raise Mismatch(_first_difference(got, wanted, close, what), got, wanted)
+        raise Mismatch(_first_difference(got, wanted, close, what), got, wanted, what)
 
 
-def assert_equal(actual: ArrayLike, expected: ArrayLike, what: str = "the result") -> None:
+def assert_equal(actual: ArrayLike, expected: ArrayLike, what: str = RESULT) -> None:
     """Require exactly equal values, whatever their dtype."""
     __tracebackhide__ = True
     assert_close(actual, expected, atol=0, rtol=0, what=what)

@@ -23,6 +23,10 @@ class Violation(AssertionError):
     """A result that no test need look at."""
 
 
+class ChangedArgument(Violation):
+    pass
+
+
 @dataclass(frozen=True)
 class Contract:
     """For each function, a rule that takes its arguments and gives its result's shape."""
@@ -47,7 +51,7 @@ class Contract:
         __tracebackhide__ = True
         for position, name in enumerate(self.parameters(function) if reply.changed else ()):
             if position in reply.changed:
-                raise Violation(f"It changed its argument {name}; arguments must stay as they are")
+                raise ChangedArgument(f"It changed its argument {name}")
         if shape is None:
             return reply.value
         if reply.value is None:
