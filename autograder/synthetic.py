@@ -14,8 +14,6 @@ from autograder.grading.variants import Variant, load_catalogue
 from autograder.splice import splice
 from autograder.testing.modules import import_functions
 
-_MOST_MISTAKES = 8
-
 
 class Author:
     """Writes the reference again, with some functions in another style and some of them wrong."""
@@ -41,10 +39,10 @@ class Author:
         sources = splice(self._reference, list(chosen.values()), self._course)
         return {f"{module}.py": text.encode() for module, text in sources.items()}
 
-    def write_class(self, size: int) -> Iterator[Files]:
-        """A third are right, and the rest have one to eight wrong functions."""
+    def write_class(self, size: int, most_wrong: int = 8) -> Iterator[Files]:
+        """A third are right, and the rest have one to `most_wrong` wrong functions."""
         for number in range(size):
-            yield self.write(self._random.randint(1, _MOST_MISTAKES) if number % 3 else 0)
+            yield self.write(self._random.randint(1, most_wrong) if number % 3 else 0)
 
     def _by_function(self, kind: str) -> dict[str, Sequence[Variant]]:
         variants = load_catalogue(self._course, kind)
@@ -77,7 +75,7 @@ def _kind(value: object) -> object:
 
 def write_sample_class(course: Course, folder: Path, size: int = 20) -> None:
     """A folder for each sample student. The last few have had an accident."""
-    for number, files in enumerate(Author(course).write_class(size), start=1):
+    for number, files in enumerate(Author(course).write_class(size, most_wrong=20), start=1):
         if size - number < len(_ACCIDENTS):
             files = _ACCIDENTS[size - number](course, files)
         write_folder(folder / f"sample-student-{number:02}", files)

@@ -34,7 +34,7 @@ def assert_close(
     got, wanted = np.asarray(actual, dtype=float), np.asarray(expected, dtype=float)
     if wanted.ndim and got.shape != wanted.shape:
         raise Mismatch(
-            f"{what}: the shape is {got.shape}, expected {wanted.shape}", got, wanted, what
+            f"the shape of {what} is {got.shape}, expected {wanted.shape}", got, wanted, what
         )
     close = np.abs(got - wanted) <= rtol * np.abs(wanted) + np.asarray(atol)
     if not close.all():
@@ -52,6 +52,6 @@ def _first_difference(got: NDArray[Any], wanted: NDArray[Any], close: Any, what:
     index = tuple(int(i) for i in np.argwhere(~np.asarray(close))[0])
     a, b = float(got[index]), float(wanted[index])
     digits = next((d for d in (6, 10, 14) if f"{a:.{d}g}" != f"{b:.{d}g}"), 17)
-    entry = f"entry {list(index)} is" if index else "got"
+    subject = f"entry {list(index)} of {what}" if index else what
     count = f" ({got.size - int(close.sum())} of {got.size} entries differ)" if got.size > 1 else ""
-    return f"{what}: {entry} {a + 0:.{digits}g}, expected {b + 0:.{digits}g}{count}"
+    return f"{subject} is {a + 0:.{digits}g}, expected {b + 0:.{digits}g}{count}"

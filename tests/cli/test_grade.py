@@ -53,7 +53,7 @@ def test_feedback_names_the_mistake_and_its_call_can_be_pasted(run_cli, partly_r
     names = {}
     exec((partly_right / "scaling.py").read_text() + "\n".join(setup), names)
     assert names["x"].shape == (3,), "the smallest size that the strategy draws"
-    assert f"got {eval(last, names):.6g}, expected {names['x'].std():.6g}" in out
+    assert f"The result is {eval(last, names):.6g}, expected {names['x'].std():.6g}" in out
 
 
 def test_reports_agree_and_repeat_exactly(run_cli, partly_right, tmp_path):
