@@ -16,8 +16,8 @@ from autograder.grading.trial import Miss
 from autograder.result import Failure
 from autograder.sandbox.pipe import Frame, WorkerLost
 from autograder.sandbox.program import Loaded, Program
-from autograder.testing.compare import Mismatch
-from autograder.testing.contract import Violation
+from autograder.testing.compare import RESULT, Mismatch
+from autograder.testing.contract import ChangedArgument, Violation
 from autograder.testing.student import Call, Student
 from autograder.worker.calls import Reply, Unusable
 
@@ -28,19 +28,22 @@ def explain(exam: Exam, program: Program, exercise: Exercise, miss: Miss) -> Fai
     error, last = miss.error, miss.calls[-1]
     returned = as_text(last.reply.value) if last.reply else ""
     expected, actual, frames = "", returned, tuple[Frame, ...]()
-    definition = _definition(program, exercise.module, exercise.name)
+    title, definition = miss.check.title, _definition(program, exercise.module, exercise.name)
     if isinstance(error, WorkerLost):
         reason = f"{error.reason}." + " Look for a loop that never ends." * error.timed_out
-        frames = tuple(error.frames) or definition
+        frames = tuple(f for f in error.frames if f[0] in program.filenames.values()) or definition
     elif raised := miss.raised:
         reason, frames = f"It raised {raised.text}", raised.frames or definition
-        if raised.kind == "TypeError" and not raised.frames:
+        if raised.kind == "TypeError" and not raised.frames and "argument" in raised.text:
             signature = f"{exercise.name}({', '.join(exam.contract.parameters(exercise.name))})"
             reason += f". Keep the signature as it was given: {signature}"
     elif isinstance(error, Unusable):
         reason, frames = f"It returned {error}.", definition
     elif isinstance(error, Mismatch):
-        reason, expected, actual = str(error), as_text(error.expected), as_text(error.actual)
+        reason = str(error)
+        expected, actual = (_named(error.what, side) for side in (error.expected, error.actual))
+    elif isinstance(error, ChangedArgument):
+        title, reason, actual = "Arguments are left unchanged.", f"{error}.", ""
     elif isinstance(error, Violation):
         reason, expected = f"{error}.", _right_answer(exam, exercise.name, last.args)
     elif isinstance(error, AssertionError | pytest.fail.Exception):
@@ -53,7 +56,7 @@ def explain(exam: Exam, program: Program, exercise: Exercise, miss: Miss) -> Fai
     # A property that relates two calls makes no sense with only one of them.
     related = isinstance(error, Mismatch) and miss.check.is_property and len(miss.calls) == 2
     return Failure(
-        title=miss.check.title,
+        title=title,
         reason=reason[:1].upper() + reason[1:_MAX_TEXT],
         call=_call_code(exam, exercise, miss.calls if related else [last]),
         expected=expected[:_MAX_TEXT],
@@ -73,7 +76,9 @@ def explain_absence(exam: Exam, program: Program, exercise: Exercise, loaded: Lo
     others = set(loaded.defined) - {e.name for e in exam.course.all_exercises}
     by_lower_case = {other.lower(): other for other in sorted(others)}
     frames = _definition(program, module, name)
-    if frames:
+    if frames and (problem := program.warnings.get(frames[0][:2])):
+        reason += f" Its def failed. {problem}"
+    elif frames:
         reason += " Its def must be at the top level of the file, and must run without an error."
     elif near := difflib.get_close_matches(name.lower(), by_lower_case, n=1):
         reason += f" Did you mean to give {by_lower_case[near[0]]} that name?"
@@ -90,6 +95,14 @@ def trace_text(program: Program, frames: Sequence[Frame]) -> str:
         inside = f", in {function}" if function else ""
         entries.append(f"{file}, line {line}{inside}\n    {code}".rstrip())
     return "\n".join(entries)
+
+
+def _named(what: str, value: Any) -> str:
+    """Say so when a value is derived from the result, or it reads as what the call returned."""
+    text = as_text(value)
+    if what == RESULT:
+        return text
+    return f"({what})\n{text}" if "\n" in text else f"{text} ({what})"
 
 
 def _definition(program: Program, module: str, name: str) -> tuple[Frame, ...]:
@@ -116,7 +129,7 @@ def _call_code(exam: Exam, exercise: Exercise, calls: Sequence[Call]) -> str:
 
 def _right_answer(exam: Exam, function: str, args: Sequence[Any]) -> str:
     if exam.reference is not None:
-        with contextlib.suppress(ValueError):
+        with contextlib.suppress(Exception):
             return as_text(getattr(exam.reference, function)(*args))
     return ""
 

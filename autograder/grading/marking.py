@@ -9,7 +9,7 @@ from autograder.grading.diagnoses import diagnose_pattern, diagnose_reply
 from autograder.grading.exam import Exam
 from autograder.grading.examples import quiet_arithmetic
 from autograder.grading.explain import explain, explain_absence
-from autograder.grading.hints import known_mistake, outcomes_of
+from autograder.grading.hints import differs_only_at_first, known_mistake, outcomes_of
 from autograder.grading.stand_ins import StandIns
 from autograder.grading.trial import Miss, Trial, Verdict
 from autograder.result import Failure, FunctionResult, Result, Status
@@ -80,6 +80,7 @@ class _Sitting:
         exam, program = self._exam, self.program
         points = exercise.points if exam.scored else Fraction()
         row = (exercise.module, exercise.name, points)
+        program.drop_leftovers()
         loaded = program.load(exercise.module)
         if exercise.name not in loaded.defined:
             absence = explain_absence(exam, program, exercise, loaded)
@@ -89,7 +90,7 @@ class _Sitting:
         if not verdict.misses:
             printed = "" if exam.scored else program.printed()
             return FunctionResult(*row, points, Status.PASSED, given=blamed, printed=printed)
-        if verdict.misses[0].not_started:
+        if verdict.not_started:
             return FunctionResult(*row, Fraction(), Status.NOT_STARTED)
         trial = self._trial(exercise, verdict.stood_in, _FEEDBACK_SHARE)
         first, *others = verdict.misses
@@ -118,16 +119,17 @@ class _Sitting:
         if not (suspects and course.follow_through and self._exam.scored):
             return self._judge(exercise, ())
         # Waiting for a function that is known to hang would pay for the same time-out twice.
-        aided_first = bool(suspects & self._hung)
-        first = self._judge(exercise, suspects if aided_first else ())
-        if not first.misses or not first.called & suspects or (aided_first and first.timed_out):
-            return first
-        second = self._judge(exercise, () if aided_first else suspects)
-        aided, unaided = (first, second) if aided_first else (second, first)
-        # On a tie the aided run is shown, since its failures are the function's own.
-        return unaided if unaided.share > aided.share else aided
+        hung = suspects & self._hung
+        verdicts = [first := self._judge(exercise, hung)]
+        if first.misses and first.called & (suspects - hung):
+            verdicts.insert(0, self._judge(exercise, suspects))
+        if all(v.misses and not v.timed_out for v in verdicts) and first.called & hung:
+            verdicts.append(self._judge(exercise, ()))
+        # On a tie the most aided run is shown, since its failures are the function's own.
+        return max(verdicts, key=lambda verdict: verdict.share)
 
     def _judge(self, exercise: Exercise, stood_in: Collection[str]) -> Verdict:
+        self.program.drop_leftovers()
         trial = self._trial(exercise, stood_in)
         verdict = trial.judge()
         if any(miss.ended_worker and not miss.timed_out for miss in verdict.misses):
@@ -136,17 +138,21 @@ class _Sitting:
             verdict = trial.judge()
         self._settle(trial)
         if verdict.timed_out:
-            self._hung.add(exercise.name)
+            # Stand-ins that did not help are given at once from now on, to bound the total time.
+            self._hung |= {exercise.name, *(verdict.called & verdict.stood_in)}
         return verdict
 
     def _trial(self, exercise: Exercise, stood_in: Collection[str], share: float = 1) -> Trial:
         limits = self._exam.course.limits
-        if not self._exam.scored:
-            share *= _PUBLIC_HURRIED_SHARE if self._lost_seconds else 1
-        elif self._lost_seconds >= limits.timeout_allowance:
-            share *= _HURRIED_SHARE
-        clock = Clock(share * limits.seconds_for(exercise.name))
+        if self._hurried:
+            share *= _HURRIED_SHARE if self._exam.scored else _PUBLIC_HURRIED_SHARE
+        clock = Clock(share * limits.seconds_for(exercise.name), self._hurried)
         return Trial(self._exam, self.program, self._stand_ins, exercise, clock, stood_in)
+
+    @property
+    def _hurried(self) -> bool:
+        allowance = self._exam.course.limits.timeout_allowance if self._exam.scored else 0
+        return self._lost_seconds > 0 and self._lost_seconds >= allowance
 
     def _settle(self, trial: Trial) -> None:
         if trial.clock.expired():
@@ -176,7 +182,15 @@ class _Sitting:
             trial.begin()
             with contextlib.suppress(WorkerLost):
                 outcomes = outcomes_of(name, entry["probes"], trial.call, contract)
-                if known := known_mistake(entry, outcomes, contract.tolerance(name)):
+                tolerance = contract.tolerance(name)
+                known = known_mistake(entry, outcomes, tolerance)
+                if not known and differs_only_at_first(entry, outcomes, tolerance):
+                    # Mistakes that keep state between calls were recorded from a clean start.
+                    self.program.stop()
+                    trial.begin()
+                    outcomes = outcomes_of(name, entry["probes"], trial.call, contract)
+                    known = known_mistake(entry, outcomes, tolerance)
+                if known:
                     return known
                 if name not in contract.summaries:
                     pattern = diagnose_pattern(outcomes, entry["right"])

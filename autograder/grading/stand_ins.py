@@ -1,6 +1,6 @@
 """Answer a student's calls to earlier functions with the reference, in a worker of its own."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import partial
 from typing import Any
 
@@ -9,7 +9,10 @@ from autograder.grading.exam import Exam
 from autograder.sandbox.clock import Clock
 from autograder.sandbox.host import Host
 from autograder.sandbox.pipe import WorkerLost
-from autograder.sandbox.program import Program
+from autograder.sandbox.program import Program, StandIn
+
+# About what the pipe adds to a call. A solver may make a great many, through no fault of its own.
+_CROSSING_SECONDS = 1e-4
 
 
 class StandIns:
@@ -19,18 +22,24 @@ class StandIns:
         self._exam, self._host, self._student = exam, host, student
         self._program: Program | None = None
         self._clock: Clock | None = None
+        self._refundable = exam.course.limits.timeout_allowance
 
-    def of(self, functions: Collection[str], clock: Clock) -> dict[str, Callable[..., Any]]:
-        return {name: partial(self._answer, name, clock) for name in sorted(functions)}
+    def of(self, functions: Collection[str], clock: Clock) -> dict[str, StandIn]:
+        return {
+            name: StandIn(self._exam.contract.parameters(name), partial(self._answer, name, clock))
+            for name in sorted(functions)
+        }
 
     def stop(self) -> None:
         if self._program:
             self._program.stop()
 
     def _answer(self, function: str, clock: Clock, /, *args: Any, **kwargs: Any) -> Any:
-        program = self._ready(clock)
+        if self._refundable > 0:
+            self._refundable -= _CROSSING_SECONDS
+            clock.refund(_CROSSING_SECONDS)
         try:
-            return program.call(function, args, kwargs).value
+            return self._ready(clock).call(function, args, kwargs).value
         except WorkerLost as lost:
             if not self._student.running:
                 raise

@@ -62,6 +62,10 @@ class Verdict:
     def timed_out(self) -> bool:
         return any(miss.timed_out for miss in self.misses)
 
+    @property
+    def not_started(self) -> bool:
+        return not self.share and self.misses[0].not_started
+
 
 @dataclass
 class Trial:
@@ -85,7 +89,7 @@ class Trial:
                 continue
             misses.append(miss)
             # Without points to share out, one failure is all that a student needs to see.
-            if check.mark.gate or miss.timed_out or miss.not_started or not self.exam.scored:
+            if check.mark.gate or miss.timed_out or not self.exam.scored:
                 break
         share = passed / sum(check.mark.weight for check in checks) if checks else Fraction(1)
         return Verdict(share, misses, frozenset(self.program.called), frozenset(self.stood_in))

@@ -11,8 +11,8 @@ _WALL_FACTOR, _WALL_EXTRA = 15, 5
 
 
 class Clock:
-    def __init__(self, limit: float) -> None:
-        self.limit = limit
+    def __init__(self, limit: float, shortened: bool = False) -> None:
+        self.limit, self.shortened = limit, shortened
         self.spent = 0.0
         self._cpu: dict[psutil.Process, float] = {}
         now = time.monotonic()
@@ -28,8 +28,12 @@ class Clock:
         used = self.read()
         with contextlib.suppress(psutil.Error):
             # Only Linux tells a sleeping process from one that waits for a core.
-            if process.status() != psutil.STATUS_RUNNING if psutil.LINUX else not used:
+            if _asleep(process) if psutil.LINUX else not used:
                 self.spent += max(0.0, TICK - used)
+
+    def refund(self, seconds: float) -> None:
+        self.spent -= seconds
+        self._deadline += _WALL_FACTOR * seconds
 
     def due(self) -> bool:
         return time.monotonic() >= self._next_reading
@@ -46,6 +50,18 @@ class Clock:
 
     def expired(self) -> bool:
         return self.spent > self.limit or time.monotonic() > self._deadline
+
+    def complaint(self) -> str:
+        why = ", shortened because other code ran out of time" * self.shortened
+        return f"It ran out of time ({self.limit:g} s{why})"
+
+
+def _asleep(process: psutil.Process) -> bool:
+    """Whether no thread is computing, or waiting for a core or the disk."""
+    return all(
+        psutil.Process(thread.id).status() not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+        for thread in process.threads()
+    )
 
 
 def _cpu_seconds(process: psutil.Process) -> float:

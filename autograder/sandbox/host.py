@@ -42,6 +42,7 @@ class Host:
         self, course: Course, protect: Sequence[Path] = (), without: Iterable[str] = ()
     ) -> None:
         self._course = course
+        self._memory_mb = course.limits.memory_mb
         self._disabled = disabled_layers().union(without)
         self._forks = sys.platform == "linux" and "fork" not in self._disabled
         self._libraries = library_folders(course.imports)
@@ -74,10 +75,10 @@ class Host:
 
     def start_worker(self, preload: Preload) -> Pipe:
         if not self._forks:
-            return Pipe(spawn(self._settings(preload)))
+            return Pipe(spawn(self._settings(preload)), self._memory_mb)
         self.warm_up(preload)
         try:
-            return Pipe(self._servers[preload].fork(self._chosen_plan()[1]))
+            return Pipe(self._servers[preload].fork(self._chosen_plan()[1]), self._memory_mb)
         except GraderFault:
             self._servers.pop(preload).close()  # so that the next submission gets a new one
             raise
@@ -91,7 +92,7 @@ class Host:
             "libraries": self._libraries,
             "preload": preload,
             "secrets": [str(path) for path in (*self._secrets, self._course.root)],
-            "memory_mb": self._course.limits.memory_mb,
+            "memory_mb": self._memory_mb,
             "temp": tempfile.gettempdir(),
         }
 
@@ -125,7 +126,7 @@ class Host:
             real = [next(folder.glob("*.py"), None) for folder in self._secrets[:2]]
             files = [canary.name, *(str(path) for path in real if path)]
             try:
-                with contextlib.closing(Pipe(server.fork(layers))) as pipe:
+                with contextlib.closing(Pipe(server.fork(layers), self._memory_mb)) as pipe:
                     seen: dict[str, bool] = Peer(pipe).ask("probe", files, self._libraries).value
             except (GraderFault, WorkerLost):
                 return None

@@ -29,6 +29,7 @@ class Process:
     log: IO[bytes]
     scratch: Path
     end: Callable[[], int]  # kills it, clears up and returns its exit status
+    forked: bool = True  # and so under the kernel's memory limit
 
 
 def library_folders(packages: Iterable[str]) -> list[str]:
@@ -125,7 +126,7 @@ def spawn(settings: Mapping[str, Any]) -> Process:
 
     for pump in (forward, backward):
         threading.Thread(target=pump, daemon=True).start()
-    return Process(ours, log, scratch, end)
+    return Process(ours, log, scratch, end, forked=False)
 
 
 def _start(settings: Mapping[str, Any], **streams: Any) -> "subprocess.Popen[bytes]":

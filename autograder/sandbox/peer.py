@@ -73,18 +73,21 @@ class Peer:
             case ["note", str(topic), detail] if self._on_note:
                 self._on_note(topic, detail)
             case ["call", str(name), list(args), dict(kwargs)] if name in self.stand_ins:
-                self._serve(self.stand_ins[name], args, kwargs)
+                self._serve(name, self.stand_ins[name], args, kwargs)
             case ["call", int(handle), list(args), dict(kwargs)] if (
                 0 <= handle < len(self._handles.mine)
             ):
                 started = time.thread_time()
-                self._serve(_guarded(self._handles.mine[handle]), args, kwargs)
+                callback = _guarded(self._handles.mine[handle])
+                self._serve("the function that was passed in", callback, args, kwargs)
                 self.pipe.clock.spent += time.thread_time() - started
             case _:
                 raise self.pipe.garbled()
         return None
 
-    def _serve(self, function: Callable[..., Any], args: Sequence[Any], kwargs: Any) -> None:
+    def _serve(
+        self, name: str, function: Callable[..., Any], args: Sequence[Any], kwargs: Any
+    ) -> None:
         try:
             answer = encode(["return", function(*args, **kwargs)])
         except AutograderError:
@@ -92,7 +95,7 @@ class Peer:
         except Exception as error:
             # The message could quote the reference, so only the kind of exception crosses.
             shapes = ", ".join(_sketch(arg) for arg in args[:6])
-            said = f"a function of the course cannot use the arguments that it was given ({shapes})"
+            said = f"{name} cannot be called with {shapes or 'no arguments'}"
             answer = encode(["raise", builtin_kind(error), said])
         self.pipe.send(answer)
 
@@ -102,7 +105,7 @@ class Peer:
 
 def _guarded(function: Callable[..., Any]) -> Callable[..., Any]:
     def guarded(*args: Any, **kwargs: Any) -> Any:
-        if _count(plain([args, kwargs])) > MAX_CALLBACK_VALUES:
+        if _count(plain([args, kwargs])) > MAX_CALLBACK_VALUES or _could_repeat([args, kwargs]):
             raise ValueError("the arguments are too large")
         return function(*args, **kwargs)
 
@@ -112,9 +115,23 @@ def _guarded(function: Callable[..., Any]) -> Callable[..., Any]:
 def _count(value: Any) -> int:
     if isinstance(value, np.ndarray):
         return max(value.size, *value.shape, 1)
+    if isinstance(value, str):
+        return len(value) + 1
     if isinstance(value, dict):
         return _count(list(value.values()))
     return 1 + sum(map(_count, value)) if isinstance(value, list | tuple) else 1
+
+
+def _could_repeat(value: Any) -> bool:
+    """Whether a callback's `a * b` could be a list times a huge number."""
+    items = list(value.values()) if isinstance(value, dict) else value
+    if not isinstance(items, list | tuple):
+        return False
+    repeatable = any(isinstance(item, list | tuple | str) for item in items)
+    return any(
+        (repeatable and type(item) is int and item > MAX_CALLBACK_VALUES) or _could_repeat(item)
+        for item in items
+    )
 
 
 def _sketch(value: Any) -> str:

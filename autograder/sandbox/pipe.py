@@ -1,6 +1,7 @@
 """The grader's end of the pipe to one worker. Every wait is timed and every byte distrusted."""
 
 import contextlib
+import math
 import os
 import re
 import selectors
@@ -8,6 +9,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -16,16 +18,24 @@ from autograder.sandbox.clock import TICK, Clock
 from autograder.sandbox.launch import Process
 from autograder.worker.codec import decode
 from autograder.worker.link import LENGTH, MAX_MESSAGE_BYTES
-from autograder.worker.surroundings import PRINT_LIMIT
+from autograder.worker.surroundings import PRINT_LIMIT, repeatable
 
 Frame = tuple[str, int, str]
 
-_START_SECONDS = 120
+_START_SECONDS, _DUMP_SECONDS = 120, 0.5
+# A worker that creeps up to the kernel's limit has no room left to say where it was.
+_MEMORY_SHARE = 0.9
 _SCRATCH_BYTES, _SCRATCH_FILES = 128 << 20, 5000
 _DUMP_START = re.compile(
     r"Fatal Python error:|Windows fatal exception:|(Current thread|Thread) 0x[0-9a-f]+ "
 )
 _DUMP_FRAME = re.compile(r'File "(.+)", line (\d{1,9}) in (.+)')
+_DUMP_ESCAPE = re.compile(r"\\(?:x([0-9a-f]{2})|u([0-9a-f]{4})|U(000[0-9a-f]{5}))")
+
+
+class Footprint(NamedTuple):
+    memory: int
+    threads: int
 
 
 class WorkerLost(BaseException):
@@ -39,8 +49,9 @@ class WorkerLost(BaseException):
 
 
 class Pipe:
-    def __init__(self, process: Process) -> None:
+    def __init__(self, process: Process, memory_mb: int) -> None:
         self.alive = True
+        self._most_memory = math.inf
         self._process = process
         self._socket = process.pipe
         self._socket.setblocking(False)
@@ -55,6 +66,15 @@ class Pipe:
         except WorkerLost as lost:
             said = lost.printed.strip().rpartition("\n")[2]
             raise GraderFault(f"A worker could not start. {said}".strip()) from None
+        self._most_memory = self.footprint().memory + _MEMORY_SHARE * (memory_mb << 20)
+
+    def footprint(self) -> Footprint:
+        try:
+            memory = self._watched.memory_info()
+            counted = memory.vms if self._process.forked else memory.rss
+            return Footprint(counted, self._watched.num_threads())
+        except psutil.Error:
+            return Footprint(0, 0)
 
     def use(self, clock: Clock) -> None:
         self.clock = clock
@@ -96,7 +116,7 @@ class Pipe:
 
     def printed(self) -> str:
         """What the latest call printed."""
-        return _as_shown(self._read_log()) if self.alive else ""
+        return self._as_shown(self._read_log()) if self.alive else ""
 
     def garbled(self) -> WorkerLost:
         return self.lose("It wrote to the grader's pipe, or sent more than the pipe allows")
@@ -105,7 +125,7 @@ class Pipe:
         """End the worker, and return the exception that says why and where."""
         if not self.alive:
             return WorkerLost(reason or "Its process had ended")
-        if timed_out and sys.platform != "win32" and self._watched.pid != os.getpid():
+        if reason and sys.platform != "win32" and self._watched.pid != os.getpid():
             with contextlib.suppress(psutil.Error):
                 self._watched.send_signal(signal.SIGUSR1)
             self._selector.modify(self._socket, selectors.EVENT_READ)
@@ -114,8 +134,11 @@ class Pipe:
         status = self.close()
         dump = _DUMP_START.search(log)
         start = dump.start() if dump else len(log)
-        frames = [(file, int(line), name) for file, line, name in _DUMP_FRAME.findall(log, start)]
-        return WorkerLost(reason or _death(status), frames[::-1], _as_shown(log[:start]), timed_out)
+        stack = _DUMP_ESCAPE.sub(lambda code: chr(int("".join(code.groups("")), 16)), log[start:])
+        frames = [(file, int(line), name) for file, line, name in _DUMP_FRAME.findall(stack)]
+        return WorkerLost(
+            reason or _death(status), frames[::-1], self._as_shown(log[:start]), timed_out
+        )
 
     def close(self) -> int:
         if not self.alive:
@@ -129,9 +152,13 @@ class Pipe:
             return self._process.end()
 
     def _await_exit(self) -> None:
+        clock = Clock(_DUMP_SECONDS)
+        clock.watch(self._watched)
         with contextlib.suppress(OSError):
-            for _ in range(20):
-                if self._selector.select(TICK) and not self._socket.recv(1 << 20):
+            while not clock.expired():
+                if not self._selector.select(TICK):
+                    clock.waited_on(self._watched)
+                elif not self._socket.recv(1 << 20):
                     return
 
     def _wait(self) -> None:
@@ -145,7 +172,9 @@ class Pipe:
             else:
                 clock.waited_on(self._watched)
             if clock.expired():
-                raise self.lose(f"It ran out of time ({clock.limit:g} s)", timed_out=True)
+                raise self.lose(clock.complaint(), timed_out=True)
+            if self.footprint().memory > self._most_memory:
+                raise self.lose("It ran out of memory")
             if _overflows(self._process.scratch):
                 raise self.lose("It wrote too much to files")
             if ready:
@@ -155,11 +184,9 @@ class Pipe:
         self._process.log.seek(0)
         return self._process.log.read(1 << 16).decode(errors="replace")
 
-
-def _as_shown(printed: str) -> str:
-    if len(printed.encode()) >= PRINT_LIMIT:
-        return f"{printed[:PRINT_LIMIT]}\n[cut short]"
-    return printed.rstrip()
+    def _as_shown(self, printed: str) -> str:
+        shown = repeatable(printed[:PRINT_LIMIT], str(self._process.scratch))
+        return f"{shown}\n[cut short]" if len(printed.encode()) >= PRINT_LIMIT else shown.rstrip()
 
 
 def _death(status: int) -> str:

@@ -10,15 +10,19 @@ from autograder.config import Course
 from autograder.sandbox.clock import Clock
 from autograder.sandbox.host import Host
 from autograder.sandbox.peer import Peer, raised_in
-from autograder.sandbox.pipe import Frame, WorkerLost
+from autograder.sandbox.pipe import Footprint, Frame, WorkerLost
 from autograder.submission import Submission
 from autograder.worker.calls import Reply, Unusable
+
+Position = tuple[str, int, int]  # file, line and column
 
 _MAX_WARNINGS = 20
 # Multiples of import_seconds: a library's import, and all top-level code before statements are
 # hurried, and before a file is given up.
 _LIBRARY_FACTOR, _HURRY_AFTER, _GIVE_UP_AFTER = 4, 2, 15
 _HURRIED_SHARE = 0.1
+# The share of a worker's memory that earlier functions may leave taken.
+_LEFTOVER_SHARE = 1 / 8
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,12 @@ class Loaded:
     defined: Sequence[str] = ()
     problem: str = ""  # why none of the module's functions can be graded
     frames: tuple[Frame, ...] = ()
+
+
+@dataclass(frozen=True)
+class StandIn:
+    parameters: Sequence[str]
+    answer: Callable[..., Any]
 
 
 class Program:
@@ -39,10 +49,11 @@ class Program:
         self._peer: Peer | None = None
         self._loaded: dict[str, Loaded] = {}
         self._hopeless: dict[str, Loaded] = {}
-        self._skip: dict[tuple[str, int], str] = {}
-        self._statement: tuple[str, int] | None = None
+        self._skip: dict[Position, str] = {}
+        self._statement: Position | None = None
         self._loading = False
         self._top_level_seconds = 0.0
+        self._settled = Footprint(0, 0)
 
     def load(self, module: str) -> Loaded:
         """Import a module. A statement that hangs or crashes is left out of the next attempt."""
@@ -65,17 +76,24 @@ class Program:
             if self._statement is None or self._statement in self._skip or self._out_of_patience():
                 self._hopeless[module] = Loaded(problem=f"The file could not be imported. {reason}")
             else:
-                self._skip[self._statement] = self.warnings[self._statement] = reason
+                self._skip[self._statement] = self.warnings[self._statement[:2]] = reason
         return self._hopeless[module]
 
-    def begin(
-        self, function: str, clock: Clock, stand_ins: Mapping[str, Callable[..., Any]]
-    ) -> None:
+    def begin(self, function: str, clock: Clock, stand_ins: Mapping[str, StandIn]) -> None:
         """Prepare for a test of `function`, whose module is loaded."""
         assert self._peer
         self._peer.pipe.use(clock)
-        self._peer.stand_ins = stand_ins
-        self._peer.tell("reset", function, list(stand_ins))
+        self._peer.stand_ins = {name: each.answer for name, each in stand_ins.items()}
+        self._peer.tell("reset", function, {name: s.parameters for name, s in stand_ins.items()})
+
+    def drop_leftovers(self) -> None:
+        """End a worker in which calls left threads or memory behind, for others to pay for."""
+        if self._peer and self.running:
+            now = self._peer.pipe.footprint()
+            leaked_mb = (now.memory - self._settled.memory) >> 20
+            allowed_mb = _LEFTOVER_SHARE * self._course.limits.memory_mb
+            if leaked_mb > allowed_mb or now.threads > self._settled.threads:
+                self.stop()
 
     def call(self, function: str, args: Sequence[Any], kwargs: Any = None) -> Reply:
         assert self._peer
@@ -121,6 +139,7 @@ class Program:
         finally:
             self._loading = False
             self._top_level_seconds += peer.pipe.clock.spent
+        self._settled = peer.pipe.footprint()
         match report:
             case [None, list(names)]:
                 return Loaded([name[:80] for name in names if isinstance(name, str)])
@@ -138,21 +157,20 @@ class Program:
             case "warning", [str(file), int(line), str(text)]:
                 if len(self.warnings) < _MAX_WARNINGS and file in self.filenames.values():
                     self.warnings.setdefault((file, line), text[:600])
-            case "statement", [str(file), int(line), bool(is_import)]:
+            case "statement", [str(file), int(line), int(column), str(role)]:
                 if self._loading and not self._out_of_patience():
-                    self._statement = (file[:300], line)
-                    self._restart_clock(self._peer, is_import)
+                    self._statement = (file[:300], line, column)
+                    self._restart_clock(self._peer, role)
             case _:
                 raise self._peer.pipe.garbled()
 
-    def _restart_clock(self, peer: Peer, is_import: bool) -> None:
+    def _restart_clock(self, peer: Peer, role: str) -> None:
         limit = self._course.limits.import_seconds
         self._top_level_seconds += peer.pipe.clock.spent + 1e-3
-        if is_import:
-            limit *= _LIBRARY_FACTOR
-        elif self._top_level_seconds > _HURRY_AFTER * limit:
-            limit *= _HURRIED_SHARE
-        peer.pipe.use(Clock(limit))
+        # No function uses what a script statement defines, so cutting it short costs no points.
+        hurried = role == "script" and self._top_level_seconds > _HURRY_AFTER * limit
+        factor = _LIBRARY_FACTOR if role == "import" else _HURRIED_SHARE if hurried else 1
+        peer.pipe.use(Clock(factor * limit, hurried))
 
     def _out_of_patience(self) -> bool:
         return self._top_level_seconds > _GIVE_UP_AFTER * self._course.limits.import_seconds

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 MAX_VALUES = 100_000
+MAX_INT_BITS = 7999
 
 
 class Unusable(AssertionError):
@@ -25,8 +26,9 @@ def observe(function: Callable[..., Any], args: Sequence[Any]) -> Reply:
     before = [_fingerprint(arg) for arg in args]
     value = function(*args)
     changed = [i for i, arg in enumerate(args) if _fingerprint(arg) != before[i]]
+    converted = plain(value)
     shared = any(np.may_share_memory(a, b) for a in _arrays(value) for b in _arrays(args))
-    return Reply(plain(value), changed, shared)
+    return Reply(converted, changed, shared)
 
 
 def _fingerprint(value: Any) -> Any:
@@ -45,46 +47,51 @@ def _arrays(value: Any) -> Iterator[Any]:
             yield item
 
 
-def plain(value: Any, depth: int = 0) -> Any:
-    """Convert a result to numbers, text, arrays and containers of them, or say why not."""
+def plain(value: Any, depth: int = 0, siblings: int = 1) -> Any:
+    """Convert a result to numbers, text, arrays and containers of them, or say why not.
+
+    A value is taken to be as large as its siblings, so a huge nest is refused without a walk.
+    """
     if isinstance(value, np.ndarray):
-        return _plain_array(value, depth)
+        return _plain_array(value, depth, siblings)
+    if type(value) is int and value.bit_length() > MAX_INT_BITS:
+        raise Unusable(f"a whole number of {value.bit_length():,} bits, far too large")
     if value is None or type(value) in (bool, int, float, str, complex):
         return value
     if isinstance(value, np.generic) and value.dtype.kind in "biufcU":
         return plain(float(value) if isinstance(value, np.floating) else value.item(), depth + 1)
     if isinstance(value, list | tuple | range | dict):
-        return _plain_container(value, depth)
+        return _plain_container(value, depth, siblings)
     if type(value).__module__.startswith("scipy.sparse") and hasattr(value, "toarray"):
         _check_size(int(np.prod(value.shape, dtype=float)))
-        return _plain_array(value.toarray(), depth)
+        return _plain_array(value.toarray(), depth, siblings)
     if isinstance(value, numbers.Real) or type(value).__module__ == "decimal":
         return float(value)
     raise Unusable(f"a {type(value).__name__[:60]!r} object, not numbers or a NumPy array")
 
 
-def _plain_array(array: Any, depth: int) -> Any:
-    _check_size(array.size)
+def _plain_array(array: Any, depth: int, siblings: int) -> Any:
+    _check_size(array.size * siblings)
     if type(array) is not np.ndarray:
         if np.ma.is_masked(array):
             raise Unusable("a masked array with masked entries, which have no value")
         array = np.asarray(array)
     if array.dtype.kind == "O":
-        return plain(array.tolist(), depth + 1)
+        return plain(array.tolist(), depth + 1, siblings)
     if array.dtype.kind not in "biufc":
         raise Unusable(f"an array of dtype {array.dtype}, not of numbers")
     return array
 
 
-def _plain_container(value: Any, depth: int) -> Any:
+def _plain_container(value: Any, depth: int, siblings: int) -> Any:
     if depth > 8:
         raise Unusable("a value that is nested too deeply")
-    _check_size(len(value))
+    _check_size(count := len(value) * siblings)
     if isinstance(value, dict):
         if not all(type(key) in (str, int) for key in value):
             raise Unusable("a dict whose keys are not text or whole numbers")
-        return {key: plain(item, depth + 1) for key, item in value.items()}
-    items = [plain(item, depth + 1) for item in value]
+        return {key: plain(item, depth + 1, count) for key, item in value.items()}
+    items = [plain(item, depth + 1, count) for item in value]
     return tuple(items) if isinstance(value, tuple) else items
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import msgpack
 import numpy as np
 
-from autograder.worker.calls import MAX_VALUES
+from autograder.worker.calls import MAX_INT_BITS, MAX_VALUES
 
 _ARRAY, _TUPLE, _COMPLEX, _BIG_INT, _CALLABLE = range(1, 6)
 _TUPLE_START = msgpack.ExtType(_TUPLE, b"")
@@ -43,7 +43,7 @@ def encode(value: Any, name_callable: Callable[[Any], bytes] | None = None) -> b
             return item.item()
         if isinstance(item, complex):
             return msgpack.ExtType(_COMPLEX, struct.pack("<dd", item.real, item.imag))
-        if type(item) is int and item.bit_length() < 8000:
+        if type(item) is int and item.bit_length() <= MAX_INT_BITS:
             size = item.bit_length() // 8 + 1
             return msgpack.ExtType(_BIG_INT, item.to_bytes(size, signed=True))
         if name_callable and callable(item):
@@ -58,10 +58,19 @@ def encode(value: Any, name_callable: Callable[[Any], bytes] | None = None) -> b
 
 
 def decode(data: bytes, find_callable: Callable[[bytes], Any] | None = None) -> Any:
+    loose_marks: list[object] = []
+
+    def sequence(items: list[Any]) -> Any:
+        if not items or items[0] is not _TUPLE_MARK:
+            return items
+        loose_marks.pop()
+        return tuple(items[1:])
+
     def extension(code: int, payload: bytes) -> Any:
         if code == _ARRAY:
             return _array(payload)
         if code == _TUPLE:
+            loose_marks.append(_TUPLE_MARK)
             return _TUPLE_MARK
         if code == _COMPLEX:
             return complex(*struct.unpack("<dd", payload))
@@ -77,13 +86,15 @@ def decode(data: bytes, find_callable: Callable[[bytes], Any] | None = None) -> 
             dry_run = msgpack.Unpacker(max_buffer_size=len(data))
             dry_run.feed(data)
             dry_run.skip()
-        return msgpack.unpackb(data, ext_hook=extension, list_hook=_sequence, strict_map_key=False)
+        # MessagePack's own timestamps cannot be refused, so they become floats.
+        value = msgpack.unpackb(
+            data, ext_hook=extension, list_hook=sequence, strict_map_key=False, timestamp=1
+        )
     except (ValueError, TypeError, IndexError, struct.error, msgpack.UnpackException) as error:
         raise Undecodable(str(error)) from None
-
-
-def _sequence(items: list[Any]) -> Any:
-    return tuple(items[1:]) if items and items[0] is _TUPLE_MARK else items
+    if loose_marks:
+        raise Undecodable("a tuple's mark does not start a tuple")
+    return value
 
 
 def _array_bytes(array: Any) -> bytes:

@@ -1,6 +1,7 @@
 """Decide what an `import` in student code means."""
 
 import builtins
+import contextlib
 import importlib
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -23,12 +24,21 @@ class Importer:
         self._packages = packages
         self._libraries = {*sys.stdlib_module_names, *packages} - set(modules)
         self._load = load
+        self._in_use = frozenset(sys.modules)
         self._import, self._import_module = builtins.__import__, importlib.import_module
         self.builtins = {**vars(builtins), "__import__": self}
         vars(importlib)["import_module"] = self._import_by_name
 
     def is_library(self, name: str) -> bool:
         return name.partition(".")[0] in self._libraries
+
+    def load_ahead(self, name: str) -> None:
+        """Import now what a function would import on its own time."""
+        if name.partition(".")[0] in self._packages:
+            with contextlib.suppress(Exception):
+                self._import(name)
+        elif not self.is_library(name) and (found := self.find(name)):
+            self._load(found)
 
     def find(self, name: str, near: str = "") -> str | None:
         """The student's file that `name` means, ignoring folders such as `assignments.`."""
@@ -80,22 +90,28 @@ class Importer:
     def _library(self, name: str, fromlist: Sequence[str]) -> ModuleType:
         if name not in self._own or name in self._packages:
             return self._import(name, {}, {}, fromlist)
-        # A helper called statistics.py, or a stray random.py: the library answers first.
-        try:
-            library = self._import(name)
-        except ImportError:
-            return self._load(name)
-        both = ModuleType(name)
-        vars(both).update(vars(library))
-        vars(both)["__getattr__"] = lambda attribute: self._own_attribute(name, attribute)
-        return both
-
-    def _own_attribute(self, name: str, attribute: str) -> Any:
-        if attribute.startswith("__"):
-            raise AttributeError(attribute)
-        return getattr(self._load(name), attribute)
+        if name in self._in_use:
+            # A random.py would break NumPy on the student's machine, so it is a stray.
+            module = ModuleType(name)
+            vars(module).update(vars(self._import(name)))
+            return _backed_by(module, lambda: self._load(name))
+        # A helper called statistics.py hides the library, as it does in plain Python.
+        return _backed_by(self._load(name), lambda: self._import(name))
 
     def _import_by_name(self, name: str, package: str | None = None) -> ModuleType:
         if sys._getframe(1).f_builtins is not self.builtins or self.is_library(name):
             return self._import_module(name, package)
         return self(name.lstrip("."), fromlist=["__name__"])
+
+
+def _backed_by(module: ModuleType, other: Callable[[], ModuleType]) -> ModuleType:
+    """Look in `other` for the names that `module` lacks."""
+
+    def look_up(attribute: str) -> Any:
+        if not attribute.startswith("__"):
+            with contextlib.suppress(ImportError):
+                return getattr(other(), attribute)
+        raise AttributeError(f"module {module.__name__!r} has no attribute {attribute!r}")
+
+    vars(module)["__getattr__"] = look_up
+    return module

@@ -1,5 +1,6 @@
 """Load a student's files one statement at a time, and watch the course's functions."""
 
+import errno
 import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -8,8 +9,11 @@ from typing import Any
 
 from autograder.worker.importer import Importer
 from autograder.worker.statements import Statement, split
+from autograder.worker.surroundings import repeatable
 
 Function = Callable[..., Any]
+
+_CONFINED = "Graded code cannot start processes, use the network or use files outside its folder"
 
 
 class Loader:
@@ -23,7 +27,7 @@ class Loader:
         self.filenames: Mapping[str, str] = setup["filenames"]
         self._sources: Mapping[str, str] = setup["sources"]
         self._course: Mapping[str, Sequence[str]] = setup["modules"]
-        self._skip = {(file, line): why for file, line, why in setup["skip"]}
+        self._skip = {tuple(where): why for *where, why in setup["skip"]}
         self._importer = Importer(self._course, self._sources, setup["packages"], self.load)
         self._note, self._watch = note, watch
         self._folder = os.getcwd()
@@ -33,22 +37,23 @@ class Loader:
         self._lost_names: dict[str, str] = {}
         self._deferred: list[str] = []
         self._running: list[Any] = []
+        self._needed: set[str] = set()
+        self._unfinished: list[str] = []
+        self._circular: list[tuple[Statement, ModuleType]] = []
 
     def report(self, name: str) -> list[Any]:
         """Load a module, and return its syntax error and the functions that it defines."""
         self.load(name)
         # Imports inside functions run now, so that no function pays for a file's top level.
         while self._deferred:
-            wanted = self._deferred.pop()
-            if not self._importer.is_library(wanted) and (found := self._importer.find(wanted)):
-                self.load(found)
+            self._importer.load_ahead(self._deferred.pop())
         return [self._syntax_errors[name], self._defined[name]]
 
     def load(self, name: str) -> ModuleType:
         if name in self._modules:
             return self._modules[name]
         module = self._modules[name] = ModuleType(name)
-        filename = self.filenames.get(name, f"{name}.py")
+        filename = self._filename(module)
         is_folder = any(other.startswith(f"{name}.") for other in self._sources)
         vars(module).update(
             __builtins__=self._importer.builtins,
@@ -64,39 +69,56 @@ class Loader:
             self._note("warning", [filename, *error])
         # Only files that import inside a function need the walk that finds such imports.
         has_deferred = any(indent in source for indent in ("  import ", "  from ", "\t"))
+        self._needed.update(*(statement.names_for_later() for statement in statements))
+        self._unfinished.append(name)
         for statement in statements:
-            self._run(statement, module, filename)
-            self._watch_new_functions(module)
+            self._run(statement, module)
+            self._watch_functions(module, statement)
             if has_deferred:
                 self._deferred += statement.deferred_imports()
+        self._unfinished.pop()
         self._defined[name] = [key for key, value in vars(module).items() if callable(value)]
         for function in self._course.get(name, ()):
             if function not in self._defined[name]:
                 self._install(module, function, _undefined(function, filename))
+        while self._circular and not self._unfinished:
+            self._import_again(*self._circular.pop(0))
         return module
 
     def why_undefined(self, name: str | None) -> str:
         return self._lost_names.get(name or "", "")
 
-    def _run(self, statement: Statement, module: ModuleType, filename: str) -> None:
-        line = statement.node.lineno
-        problem = self._skip.get((filename, line)) or self._execute(statement, module, filename)
-        if problem:
+    def _filename(self, module: ModuleType) -> str:
+        return self.filenames.get(module.__name__, f"{module.__name__}.py")
+
+    def _run(self, statement: Statement, module: ModuleType) -> None:
+        filename, line = self._filename(module), statement.node.lineno
+        where = (filename, line, statement.node.col_offset)
+        problem = self._skip.get(where) or self._execute(statement, module, where)
+        if self._importer.find(statement.imports_from) in self._unfinished:
+            self._circular.append((statement, module))
+        elif problem:
             self._note("warning", [filename, line, problem])
             for name in statement.names():
                 self._lost_names[name] = f"{filename}, line {line} did not define it: {problem}"
 
-    def _execute(self, statement: Statement, module: ModuleType, filename: str) -> str:
+    def _import_again(self, statement: Statement, module: ModuleType) -> None:
+        """Finish a circular import, so that it does not matter which file was loaded first."""
+        before = dict(vars(module))
+        self._run(statement, module)
+        vars(module).update(before)
+
+    def _execute(self, statement: Statement, module: ModuleType, where: Sequence[Any]) -> str:
         announce = statement.runs_code
         if announce:
-            self._running.append([filename, statement.node.lineno, statement.is_import])
+            self._running.append([*where, self._role(statement)])
             self._note("statement", self._running[-1])
         try:
             exec(statement.code, vars(module))
         except MemoryError:
             raise  # What it took may still be held, so only a new worker is safe.
         except BaseException as error:
-            return describe(error)
+            return describe(error, self._folder)
         finally:
             if announce:
                 self._running.pop()
@@ -104,11 +126,23 @@ class Loader:
             self._note("statement", self._running[-1])
         return ""
 
-    def _watch_new_functions(self, module: ModuleType) -> None:
+    def _role(self, statement: Statement) -> str:
+        if statement.is_import:
+            return "import"
+        return "script" if self._needed.isdisjoint(statement.names()) else "definition"
+
+    def _watch_functions(self, module: ModuleType, statement: Statement) -> None:
         for name in self._course.get(module.__name__, ()):
-            function = vars(module).get(name)
-            if callable(function) and function is not self.functions.get(name):
+            function, watched = vars(module).get(name), self.functions.get(name)
+            if function is watched:
+                continue
+            if callable(function):
                 self._install(module, name, function)
+            elif watched:
+                # Such as `area = area(shape)`, in a script below the functions.
+                setattr(module, name, watched)
+                problem = f"This replaces the function {name}, so give the variable another name"
+                self._note("warning", [self._filename(module), statement.node.lineno, problem])
 
     def _install(self, module: ModuleType, name: str, function: Function) -> None:
         watched = self.functions[name] = self._watch(name, function)
@@ -119,13 +153,15 @@ class Loader:
                 setattr(other, name, watched)
 
 
-def describe(error: BaseException) -> str:
+def describe(error: BaseException, scratch: str) -> str:
     try:
-        text = str(error)
+        text = repeatable(str(error), scratch)
     except Exception:
         text = ""
     if isinstance(error, SystemExit):
         text = f"the code ended the program ({text or 'exit'}); return a value instead"
+    if isinstance(error, PermissionError) and error.errno in (errno.EPERM, errno.EACCES):
+        text = f"{text[:300]}. {_CONFINED}"
     if isinstance(error, MemoryError):
         return f"MemoryError: it ran out of memory. {text[:200]}".strip()
     return f"{type(error).__name__}: {text[:500]}" if text else type(error).__name__

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import importlib
+import inspect
 import os
 import socket
 from collections.abc import Callable, Mapping, Sequence
@@ -15,14 +16,18 @@ from autograder.worker.loader import Function, Loader, describe
 from autograder.worker.surroundings import Surroundings
 
 _REMEMBERED_BYTES = 4_000_000
+_RESERVE_BYTES = 4_000_000
 
 
 class Session:
     def __init__(self, read_fd: int, write_fd: int, log_fd: int) -> None:
         self._link = Link(read_fd, write_fd, self._ask)
         self._surroundings = Surroundings(log_fd)
+        self._scratch = os.getcwd()
         self._loader: Loader
-        self._stand_ins: frozenset[str] = frozenset()
+        self._stand_ins: Mapping[str, Sequence[str]] = {}  # with the course's parameter names
+        # Given back when memory runs out, to leave room for saying where it did.
+        self._reserve = bytes(_RESERVE_BYTES)
         self._reported: set[str] = set()
         self._answers: dict[bytes, bytes] = {}
         self._answer_bytes = 0
@@ -48,12 +53,12 @@ class Session:
         return _probe if kind == "probe" else self._load
 
     def _load(self, module: str) -> list[Any]:
-        self._reset("", ())
+        self._reset("", {})
         return self._loader.report(module)
 
-    def _reset(self, function: str, stand_ins: Sequence[str]) -> None:
+    def _reset(self, function: str, stand_ins: Mapping[str, Sequence[str]]) -> None:
         self._surroundings.reset()
-        self._stand_ins = frozenset(stand_ins)
+        self._stand_ins = stand_ins
         self._reported = {function}
 
     def _watch(self, name: str, function: Function) -> Function:
@@ -64,7 +69,7 @@ class Session:
                 self._reported.add(name)
                 self._link.note("called", name)
             if name in self._stand_ins:
-                return self._ask(name, args, kwargs)
+                return self._ask(name, *_in_order(function, self._stand_ins[name], args, kwargs))
             return function(*args, **kwargs)
 
         return watched
@@ -83,13 +88,15 @@ class Session:
         except Unusable as error:
             return self._link.pack("unusable", str(error))
         except BaseException as error:
+            if isinstance(error, MemoryError):
+                self._reserve = b""
             return self._raised(error)
         if len(body) > MAX_MESSAGE_BYTES:
             return self._link.pack("unusable", f"{len(body):,} bytes, far too many")
         return body
 
     def _raised(self, error: BaseException) -> bytes:
-        text, frames = describe(error), []
+        text, frames = describe(error, self._scratch), []
         if isinstance(error, NameError) and (why := self._loader.why_undefined(error.name)):
             text += f". {why}"
         trace, files = error.__traceback__, set(self._loader.filenames.values())
@@ -128,6 +135,22 @@ class Session:
             self._answers.clear()
             self._answer_bytes = 0
         self._answers[request] = body
+
+
+def _in_order(
+    function: Function, names: Sequence[str], args: Sequence[Any], kwargs: Mapping[str, Any]
+) -> tuple[Sequence[Any], Mapping[str, Any]]:
+    """Fit a call to the course's parameters, which the student may have renamed or added to."""
+    if len(args) == len(names) and not kwargs:
+        return args, kwargs
+    try:
+        bound = inspect.signature(function).bind(*args, **kwargs)
+    except (TypeError, ValueError):
+        return args, kwargs
+    bound.apply_defaults()
+    if all(name in bound.arguments for name in names):
+        return [bound.arguments[name] for name in names], {}
+    return (bound.args[: len(names)], {}) if len(bound.args) >= len(names) else (args, kwargs)
 
 
 def _sendable(value: Any) -> Any:

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from types import CodeType
 
-_UNREADABLE = (SyntaxError, ValueError, RecursionError)
+_UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _BLOCK_START = re.compile(r"^(?=def |class |import |from |\w+ *=)", re.MULTILINE)
+_FLUSH_LEFT = re.compile(r"\n(?=\S)")
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,10 @@ class Statement:
     @property
     def is_import(self) -> bool:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
+
+    @property
+    def imports_from(self) -> str:
+        return (self.node.module or "") if isinstance(self.node, ast.ImportFrom) else ""
 
     @property
     def runs_code(self) -> bool:
@@ -44,6 +49,16 @@ class Statement:
                 yield node.asname or node.name.partition(".")[0]
             elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                 yield node.id
+
+    def names_for_later(self) -> set[str]:
+        """The names that its functions look up once they are called."""
+        names: set[str] = set()
+        codes = [self.code]
+        for code in codes:
+            inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+            codes += inner
+            names.update(*(each.co_names for each in inner))
+        return names
 
     def deferred_imports(self) -> Iterator[str]:
         """Dotted names that a function's body imports once it is called."""
@@ -72,8 +87,9 @@ def split(source: str, filename: str) -> tuple[list[Statement], tuple[int, str] 
 def _salvage(source: str, filename: str) -> list[Statement]:
     statements, line = [], 0
     for block in _BLOCK_START.split(source)[:500]:
-        # A constant or an import is often followed by the broken line itself.
-        for text in (block, block.partition("\n")[0]):
+        # A sound definition is often followed by the broken statement itself.
+        shorter = [block[: cut.start()] for cut in _FLUSH_LEFT.finditer(block)][:10]
+        for text in (block, *reversed(shorter), block.partition("\n")[0]):
             try:
                 statements += _statements("\n" * line + text, filename)
                 break
@@ -99,5 +115,5 @@ def _one_name_each(node: ast.stmt) -> Iterator[ast.stmt]:
         return
     for alias in node.names:
         single = copy.copy(node)
-        single.names = [alias]
+        single.names, single.col_offset = [alias], alias.col_offset
         yield single

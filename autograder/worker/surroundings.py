@@ -3,8 +3,11 @@
 import builtins
 import faulthandler
 import io
+import multiprocessing.context
 import os
+import pdb
 import random
+import re
 import signal
 import site
 import sys
@@ -15,6 +18,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 PRINT_LIMIT = 2000
+_WINDOW_CALLS = ("show", "pause", "waitforbuttonpress")
 
 
 class Log(io.RawIOBase):
@@ -48,7 +52,7 @@ class Log(io.RawIOBase):
 class Surroundings:
     def __init__(self, log_fd: int) -> None:
         self.log = Log(log_fd)
-        self._stream = self._new_stream()
+        self._streams = [self._new_stream(), self._new_stream()]
         self._generators_made = 0
         self._default_rng = np.random.default_rng
         self._print = print
@@ -58,23 +62,27 @@ class Surroundings:
             # The grader's way to ask a worker that is out of time where it is, and end it.
             faulthandler.register(signal.SIGUSR1, log_fd, chain=True)
         site.setquit()
+        site.sethelper()
         vars(builtins).update(print=self._quick_print, input=_no_input)
         vars(os)["_exit"] = _no_exit
         vars(np.random)["default_rng"] = self._seeded_rng
-        sys.breakpointhook = _no_debugger
+        sys.breakpointhook = vars(pdb)["set_trace"] = _no_debugger
         sys.argv = [""]
         # Stacks count toward the memory limit, and a busy thread must not starve the calls.
         threading.stack_size(1 << 20)
         sys.setswitchinterval(1e-4)
+        # multiprocessing's pool of threads takes a lock in shared memory, which is out of reach.
+        context: Any = multiprocessing.context.BaseContext
+        context.Lock = staticmethod(threading.Lock)
         if pyplot := sys.modules.get("matplotlib.pyplot"):
-            vars(pyplot).update(show=_close_figures, pause=_close_figures)
+            vars(pyplot).update(dict.fromkeys(_WINDOW_CALLS, _close_figures))
+            vars(sys.modules["matplotlib"])["use"] = _close_figures
         self.reset()
 
     def reset(self) -> None:
         """Undo what earlier code may have changed."""
-        if self._stream.buffer is None:
-            self._stream = self._new_stream()
-        sys.stdout = sys.stderr = self._stream
+        self._streams = [each if each.buffer else self._new_stream() for each in self._streams]
+        sys.stdout, sys.stderr = self._streams
         self._seterr(divide="warn", over="warn", under="ignore", invalid="warn")
         self._seed_numpy(0)
         self._seed_python(0)
@@ -91,13 +99,18 @@ class Surroundings:
         # Formatting arrays that nobody will see could use up the student's time.
         if (
             self.log.written < PRINT_LIMIT
-            or (options.get("file") or sys.stdout) is not self._stream
+            or (options.get("file") or sys.stdout) not in self._streams
         ):
             self._print(*values, **options)
 
     def _seeded_rng(self, seed: Any = None) -> np.random.Generator:
         self._generators_made += 1
         return self._default_rng(self._generators_made if seed is None else seed)
+
+
+def repeatable(text: str, scratch: str) -> str:
+    """Leave out what differs from run to run: the scratch folder's name, and addresses."""
+    return re.sub(r" at 0x[0-9a-fA-F]+>", ">", text.replace(scratch, "."))
 
 
 def _close_figures(*_args: Any, **_kwargs: Any) -> None:
