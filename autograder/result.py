@@ -37,6 +37,7 @@ class FunctionResult:
     mistake: str = ""  # the known mistake's name, when the hint comes from one
     given: tuple[str, ...] = ()  # earlier functions that the reference answered
     printed: str = ""
+    waits_for: str = ""  # a failing function that it calls, when nothing stood in for that
 
     @property
     def full_name(self) -> str:

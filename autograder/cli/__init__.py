@@ -1,5 +1,6 @@
 """The command line. Each verb is a module with a `command`, imported only when it runs."""
 
+import difflib
 import importlib
 import importlib.util
 import io
@@ -29,7 +30,10 @@ class Verbs(click.Group):
         return [verb for verb in VERBS if importlib.util.find_spec(f"{__name__}.{verb}")]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        verbs = self.list_commands(ctx)
+        if cmd_name not in verbs:
+            if near := difflib.get_close_matches(cmd_name, verbs, n=1):
+                ctx.fail(f"No such command {cmd_name!r}. Did you mean {near[0]}?")
             return None
         command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
         return command
@@ -43,8 +47,8 @@ class Verbs(click.Group):
 def cli() -> None:
     """Grade Python exercises with property tests.
 
-    Exit status: 0 done; 1 below --fail-under, or a failed check or audit; 2 wrong usage or
-    unreadable input; 3 a fault of the grader.
+    Exit status: 0 done; 1 something did not pass; 2 wrong usage or unreadable input;
+    3 a fault of the grader.
     """
 
 

@@ -63,6 +63,7 @@ def command(
     with open_solutions(source.course, source.solutions, contract) as student:
         for experiment in chosen:
             outcome = outcomes[experiment.name] = run(experiment, student)
+            picture_path(out, experiment).unlink(missing_ok=True)  # from code that has changed
             if outcome.png:
                 write_atomically(picture_path(out, experiment), outcome.png)
                 status = click.style("drawn", fg="green")

@@ -67,7 +67,11 @@ def explain(exam: Exam, program: Program, exercise: Exercise, miss: Miss) -> Fai
 
 def explain_absence(exam: Exam, program: Program, exercise: Exercise, loaded: Loaded) -> Failure:
     """Why a function could not even be called."""
-    title, module, name = "The function can be called.", exercise.module, exercise.name
+    title, module, name = (
+        "The function is defined, in a file that Python can read.",
+        exercise.module,
+        exercise.name,
+    )
     if module not in program.submission.sources:
         return Failure(title, f"{module}.py was not handed in.")
     if loaded.problem:
@@ -86,15 +90,35 @@ def explain_absence(exam: Exam, program: Program, exercise: Exercise, loaded: Lo
     return Failure(title, reason, trace=trace_text(program, frames))
 
 
+def explain_warnings(program: Program) -> list[str]:
+    """What went wrong at the top level of the student's files."""
+    notes = []
+    for (file, line), problem in sorted(program.warnings.items()):
+        note = f"{file}, line {line}: {problem}"
+        if not problem.startswith(("SyntaxError", "IndentationError", "TabError")):
+            note += (
+                f"\n    {_source_line(program, file, line)}\nThis top-level statement costs no "
+                "points by itself. Trial code belongs under `if __name__ == '__main__':`."
+            )
+        notes.append(note)
+    return notes
+
+
 def trace_text(program: Program, frames: Sequence[Frame]) -> str:
-    sources = {file: program.submission.sources[name] for name, file in program.filenames.items()}
+    own = [frame for frame in dict.fromkeys(frames) if frame[0] in program.filenames.values()]
     entries = []
-    for file, line, function in [f for f in dict.fromkeys(frames) if f[0] in sources][-6:]:
-        lines = sources[file].split("\n")
-        code = lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
+    for file, line, function in own[-6:]:
         inside = f", in {function}" if function else ""
-        entries.append(f"{file}, line {line}{inside}\n    {code}".rstrip())
+        entries.append(
+            f"{file}, line {line}{inside}\n    {_source_line(program, file, line)}".rstrip()
+        )
     return "\n".join(entries)
+
+
+def _source_line(program: Program, file: str, line: int) -> str:
+    name = next((name for name, shown in program.filenames.items() if shown == file), "")
+    lines = program.submission.sources.get(name, "").split("\n")
+    return lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
 
 
 def _named(what: str, value: Any) -> str:

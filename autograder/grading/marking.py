@@ -8,7 +8,7 @@ from autograder.config import Exercise
 from autograder.grading.diagnoses import diagnose_pattern, diagnose_reply
 from autograder.grading.exam import Exam
 from autograder.grading.examples import quiet_arithmetic
-from autograder.grading.explain import explain, explain_absence
+from autograder.grading.explain import explain, explain_absence, explain_warnings
 from autograder.grading.hints import differs_only_at_first, known_mistake, outcomes_of
 from autograder.grading.stand_ins import StandIns
 from autograder.grading.trial import Miss, Trial, Verdict
@@ -33,10 +33,6 @@ def mark(
     course = exam.course
     with contextlib.closing(_Sitting(exam, host, submission)) as sitting, quiet_arithmetic():
         functions = tuple(map(sitting.mark, course.exercises if exercises is None else exercises))
-    notes = [
-        f"{file}, line {line}: {problem}"
-        for (file, line), problem in sorted(sitting.program.warnings.items())
-    ]
     handed_in = {name: submission.origins.get(name, f"{name}.py") for name in submission.sources}
     return Result(
         title=course.title,
@@ -45,7 +41,7 @@ def mark(
         isolation=host.isolation,
         functions=functions,
         files=tuple((module, handed_in.get(module, "")) for module in course.modules),
-        warnings=(*submission.warnings, *notes),
+        warnings=(*submission.warnings, *explain_warnings(sitting.program)),
         scored=exam.scored,
     )
 
@@ -95,7 +91,10 @@ class _Sitting:
         trial = self._trial(exercise, verdict.stood_in, _FEEDBACK_SHARE)
         first, *others = verdict.misses
         first = trial.shrink(first) if exam.shrinks else first
-        mistake, hint = self._hint(trial, first, verdict)
+        if waits_for := self._unaided_cause(exercise, first, verdict):
+            mistake, hint = "", f"It calls {waits_for}, which must work first."
+        else:
+            mistake, hint = self._hint(trial, first, verdict)
         self._settle(trial)
         failures = [explain(exam, program, exercise, m) for m in (first, *others)[:_FULL_FAILURES]]
         failures += [
@@ -110,6 +109,7 @@ class _Sitting:
             mistake=mistake,
             given=blamed,
             printed=first.printed,
+            waits_for=waits_for,
         )
 
     def _best_verdict(self, exercise: Exercise) -> Verdict:
@@ -162,21 +162,21 @@ class _Sitting:
         roots = {root for function in functions for root in self._suspects.get(function, ())}
         return tuple(e.name for e in self._exam.course.all_exercises if e.name in roots)
 
-    def _unaided_causes(self, exercise: Exercise, miss: Miss, verdict: Verdict) -> list[str]:
-        """Functions that it called, that fail, and that nothing stood in for."""
+    def _unaided_cause(self, exercise: Exercise, miss: Miss, verdict: Verdict) -> str:
+        """The first function that it called, that fails, and that nothing stood in for."""
         course = self._exam.course
         failing = set(self._to_blame(verdict.called)) & {e.name for e in course.exercises}
         if course.follow_through and self._exam.scored:
             failing.clear()
         if miss.raised and miss.raised.kind == "NotImplementedError" and miss.raised.frames:
             failing |= {miss.raised.frames[-1][2]} & verdict.called
-        return sorted(failing - {exercise.name})
+        return next(
+            (e.name for e in course.all_exercises if e.name in failing - {exercise.name}), ""
+        )
 
     def _hint(self, trial: Trial, miss: Miss, verdict: Verdict) -> tuple[str, str]:
         """The known mistake's name, if there is one, and the advice."""
         name, contract = trial.exercise.name, self._exam.contract
-        if failing := self._unaided_causes(trial.exercise, miss, verdict):
-            return "", f"It calls {' and '.join(failing)}, which must work first."
         entry, pattern = self._exam.hints.get(name), ""
         if entry and not any(each.ended_worker for each in verdict.misses):
             trial.begin()

@@ -78,7 +78,7 @@ def notices(result: Result) -> list[str]:
 
 def _failure_text(failure: Failure) -> str:
     lines = [failure.reason, *(labelled(label, text) for label, text in evidence(failure))]
-    return "\n".join([f"Failed: {failure.title}", *filter(None, lines)])
+    return "\n".join([f"Failed test: {failure.title}", *filter(None, lines)])
 
 
 def labelled(label: str, text: str) -> str:

@@ -33,6 +33,8 @@ def lines(result: Result) -> Iterator[Text]:
     explained: set[tuple[Failure, ...]] = set()
     for function in result.functions:
         # A missing or broken file fails all of its functions for one reason.
+        if function.waits_for and not result.scored:
+            continue  # The table says so, and its failure would only repeat the other's.
         if (function.failures or function.printed) and function.failures not in explained:
             yield from _details(function)
         if function.status is Status.MISSING:
@@ -59,6 +61,8 @@ def _table(result: Result) -> Iterator[Text]:
             status = function.status.value
             if function.given and function.status is Status.PASSED:
                 status = f"right, given a correct {' and '.join(f'`{n}`' for n in function.given)}"
+            elif function.waits_for:
+                status += f": it calls {function.waits_for}, which must work first"
             name = f"  {function.name:<{width + 1}} {score}"
             yield Text.assemble(name, (status, _STYLES[function.status]))
 
@@ -75,7 +79,7 @@ def _details(function: FunctionResult) -> Iterator[Text]:
     if function.hint:
         yield Text.assemble(("Hint: ", "bold cyan"), (printable(function.hint), "cyan"))
     for failure in function.failures:
-        yield Text.assemble(("Failed: ", "bold"), printable(failure.title))
+        yield Text.assemble(("Failed test: ", "bold"), printable(failure.title))
         yield _text(failure.reason)
         yield from (_block(label, text) for label, text in evidence(failure))
     if function.printed:

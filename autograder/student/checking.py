@@ -37,6 +37,7 @@ def select(course: Course, name: str | None) -> Sequence[Exercise]:
         return chosen
     names = [*course.modules, *(exercise.name for exercise in course.exercises)]
     near = difflib.get_close_matches(wanted or "", names, n=1)
+    near = near or [each for each in names if (wanted or "") in each]
     advice = f"Did you mean {near[0]}?" if near else f"The modules: {', '.join(course.modules)}."
     raise InputError(f"This assignment has no module or function called {name}. {advice}")
 
@@ -62,8 +63,12 @@ def saves(course: Course, exercises: Sequence[Exercise]) -> Iterator[Sequence[Ex
 
 
 def next_step(course: Course, result: Result) -> str:
-    unfinished = next((f for f in result.functions if f.status is not Status.PASSED), None)
-    if unfinished:
+    left = [function for function in result.functions if function.status is not Status.PASSED]
+    # Broken work comes before new work, unless all that it lacks is an earlier function.
+    if unfinished := next((f for f in left if f.failures and not f.waits_for), left and left[0]):
+        if unfinished.status is Status.MISSING and unfinished.failures[0].trace:
+            place = unfinished.failures[0].trace.partition("\n")[0]
+            return f"Next: fix {place}."
         verb = "write" if unfinished.status is Status.NOT_STARTED else "fix"
         guide = f"guides/{unfinished.module}.html"
         reading = f" (see {guide})" if (course.root / guide).exists() else ""

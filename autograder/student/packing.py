@@ -1,6 +1,7 @@
 """The zip that a student hands in, and what they should know before they do."""
 
 import ast
+import sys
 import warnings
 from collections.abc import Iterator
 from pathlib import PurePosixPath
@@ -25,6 +26,9 @@ def files_to_hand_in(submission: Submission) -> Files:
 def concerns(course: Course, submission: Submission) -> Iterator[str]:
     yield from submission.warnings
     yield from (f"{m}.py is missing." for m in course.modules if m not in submission.sources)
+    own = {part for name in submission.sources for part in name.split(".")}
+    known = {*own, *course.all_modules, *course.imports, *sys.stdlib_module_names, "assignments"}
+    unstarted = []
     for name, text in submission.sources.items():
         file = submission.origins.get(name, f"{name}.py")
         try:
@@ -35,12 +39,24 @@ def concerns(course: Course, submission: Submission) -> Iterator[str]:
             line, said = getattr(error, "lineno", 1), getattr(error, "msg", error)
             yield f"{file}, line {line}: syntax error ({said}). The file earns nothing like this."
             continue
+        for line, package in _imports(tree):
+            if package not in known:
+                yield f"{file}, line {line}: {package} is not one of your files or an allowed library."
         wanted = [exercise.name for exercise in course.exercises if exercise.module == name]
         functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
         if stubs := [f for f in wanted if f in functions and is_stub(functions[f])]:
-            yield f"{file}: not started: {', '.join(stubs)}."
+            unstarted.append(f"{file}: not started: {', '.join(stubs)}.")
         if absent := [f for f in wanted if f not in _names_bound(tree)]:
             yield f"{file}: not found: {', '.join(absent)}."
+    yield from unstarted
+
+
+def _imports(tree: ast.Module) -> Iterator[tuple[int, str]]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from ((node.lineno, alias.name.partition(".")[0]) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            yield node.lineno, node.module.partition(".")[0]
 
 
 def _names_bound(tree: ast.Module) -> set[str]:

@@ -1,6 +1,7 @@
 """Decide what an `import` in student code means."""
 
 import builtins
+import difflib
 import contextlib
 import importlib
 import sys
@@ -64,16 +65,20 @@ class Importer:
         # `from . import shapes` and `from assignments import shapes` name only a folder.
         members = {item: self.find(item, found or near) for item in fromlist or ()}
         if not found and not any(members.values()):
-            raise ModuleNotFoundError(
-                f"{name or ', '.join(members)} cannot be imported here. You may use the standard "
-                f"library, {''.join(f'{p}, ' for p in self._packages)}and your own files",
-                name=name,
-            )
+            raise ModuleNotFoundError(self._refusal(name or ", ".join(members)), name=name)
         module = self._load(found) if found else ModuleType(name)
         for item, member in members.items():
             if member and member != found and not hasattr(module, item):
                 setattr(module, item, self._load(member))
         return module
+
+    def _refusal(self, name: str) -> str:
+        if near := difflib.get_close_matches(name, sorted(self._own), n=1, cutoff=0.8):
+            return f"there is no file called {name}.py. Did you mean {near[0]}?"
+        return (
+            f"{name} cannot be imported here. You may use the standard library, "
+            f"{''.join(f'{package}, ' for package in self._packages)}and your own files"
+        )
 
     def _outermost(self, name: str, found: str, near: str) -> ModuleType:
         """For `import a.b.c`: `a`, through which `a.b.c` can be reached."""

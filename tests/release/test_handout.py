@@ -135,6 +135,13 @@ def absolute_loss(predictions, y):
     assert "4 of 6" in (handout / "r.md").read_text()
 
 
+def test_check_points_first_to_what_is_broken(handout):
+    solve(handout, "least_squares")
+    (handout / "sign_classifier.py").write_text("\n\ndef classify(:\n")
+    out, _ = run(handout, "autograder", "check")
+    assert "Next: fix sign_classifier.py, line 3" in out
+
+
 def test_check_suggests_a_near_name(handout):
     out, status = run(handout, "autograder", "check", "augmnet")
     assert (status, "Did you mean augment?" in out) == (2, True)
@@ -146,7 +153,8 @@ def test_right_work_passes_check_and_pytest_and_packs(handout):
     (handout / "helpers.py").write_text("")
     out, status = run(handout, "autograder", "check")
     assert (status, "19 of 19" in out) == (0, True)
-    out, status = run(handout, "pytest", "-q")
+    # As the `pytest` command starts: without the current folder on the path.
+    out, status = run(handout, "pytest", "-q", PYTHONSAFEPATH="1")
     assert status == 0, out
     out, status = run(handout, "autograder", "pack")
     assert (status, "Warning" in out) == (0, False)
@@ -156,7 +164,11 @@ def test_right_work_passes_check_and_pytest_and_packs(handout):
 
 def test_pack_warns_of_syntax_errors_and_stubs(handout):
     (handout / "feature_maps.py").write_text("\ndef apply_basis(:\n")
+    (handout / "helpers.py").write_text("import os, helper\nfrom pandas.io import x\n")
     out, _ = run(handout, "autograder", "pack")
+    assert "helpers.py, line 1: helper is not" in out
+    assert "helpers.py, line 2: pandas is not" in out
+    assert " os is not" not in out
     assert "feature_maps.py, line 2: syntax error" in out
     assert "least_squares.py: not started: augment" in out
 
