@@ -63,7 +63,7 @@ def one_name_each(statements: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
 def _splice_one(source: str, module: str, variant: Variant) -> str:
     function = variant.label.function
     present = list(one_name_each(_parsed(source).body))
-    entry, needs = _entry_and_needs(variant)
+    entry, needs = _entry_and_needs(variant, module)
     taken = {name for statement in present for name in names_bound(statement)}
     shared = {ast.dump(statement) for statement in present if _is_stateless(statement)}
     renames, carried, kept_as = {entry.name: function}, [], ""
@@ -91,10 +91,13 @@ def _splice_one(source: str, module: str, variant: Variant) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _entry_and_needs(variant: Variant) -> tuple[ast.FunctionDef, list[ast.stmt]]:
+def _entry_and_needs(variant: Variant, module: str) -> tuple[ast.FunctionDef, list[ast.stmt]]:
     """The variant without its label, and the statements of its file that it depends on."""
     statements = []
-    for statement in one_name_each(_parsed(variant.path.read_text("utf-8-sig")).body):
+    tree = _with_bare_names(variant.path.read_text("utf-8-sig"), module)
+    for statement in one_name_each(tree.body):
+        if isinstance(statement, ast.ImportFrom) and statement.names[0].name == "*":
+            raise CourseError(f"{variant.path}, line {statement.lineno}: import by name, not *.")
         if isinstance(statement, ast.FunctionDef):
             statement = copy.copy(statement)
             statement.decorator_list = [d for d in statement.decorator_list if not _is_label(d)]
@@ -109,6 +112,28 @@ def _entry_and_needs(variant: Variant) -> tuple[ast.FunctionDef, list[ast.stmt]]
         seen |= fresh
         wanted |= {name for s, bound in others if bound & fresh for name in names_used(s)}
     return entry, [statement for statement, bound in others if bound & wanted]
+
+
+@cache
+def _with_bare_names(source: str, module: str) -> ast.Module:
+    """The file as if it said `from module import f` wherever it says `module.f`."""
+    tree = ast.parse(source)
+    imports = [alias for s in tree.body if isinstance(s, ast.Import) for alias in s.names]
+    spellings = {alias.asname or alias.name for alias in imports if alias.name == module}
+    wanted: dict[str, ast.alias] = {}
+
+    class Unqualify(ast.NodeTransformer):
+        def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+            if not (isinstance(node.value, ast.Name) and node.value.id in spellings):
+                return self.generic_visit(node)
+            name = f"_{module}_{node.attr}"
+            wanted[name] = ast.alias(node.attr, name)
+            return ast.Name(name, node.ctx)
+
+    if spellings:
+        Unqualify().visit(tree)
+        tree.body.insert(0, ast.ImportFrom(module, list(wanted.values()), 0))
+    return tree
 
 
 def _is_label(decorator: ast.expr) -> bool:

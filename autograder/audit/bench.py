@@ -3,8 +3,9 @@
 import contextlib
 import dataclasses
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from autograder.audit.job import Job
 from autograder.errors import CourseError
@@ -70,8 +71,7 @@ class Bench:
         replies: list[Reply] = []
         with self._trial(exam, changed, exam.course.limits.seconds_for(name)) as trial:
 
-            def call(function: str, args: object) -> Reply:
-                assert isinstance(args, list | tuple)
+            def call(function: str, args: Sequence[Any]) -> Reply:
                 replies.append(trial.call(function, args))
                 return replies[-1]
 
@@ -88,13 +88,13 @@ class Bench:
 
     def calls(self, exam: Exam) -> list[Call]:
         """Every call that the exam's tests make of a right solution."""
+        exam = dataclasses.replace(exam, reference=self.hidden.reference)
         assert exam.examples is not None
-        exam, examples = dataclasses.replace(exam, reference=self.hidden.reference), exam.examples
         with quiet_arithmetic():
             return [
                 call
                 for check in exam.suite[self.exercise.name]
-                for example in examples[check.name]
+                for example in exam.examples[check.name]
                 for call in exam.run_on_reference(check, example)
             ]
 

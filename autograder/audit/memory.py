@@ -2,7 +2,9 @@
 
 import dataclasses
 import json
+import os
 import platform
+import re
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -16,10 +18,10 @@ from autograder.errors import InputError
 from autograder.folders import read_folder
 from autograder.grading.exam import Exam
 from autograder.grading.suite import load_suite
-from autograder.sandbox.host import disabled_layers
 from autograder.storage import write_atomically
 
 _ENGINE = (".", "audit", "grading", "release", "sandbox", "testing", "worker")
+_SWITCHES = ("AUTOGRADER_DISABLE", "OPENBLAS_CORETYPE")
 
 
 class Memory:
@@ -32,15 +34,9 @@ class Memory:
             for name, content in read_folder(folder).items()
         }
         # A file of tests matters only to its own functions, unless another file mentions it.
-        self._private = {
-            path
-            for path in {c.path for s in self._suites for checks in s.values() for c in checks}
-            if not any(
-                path.stem.encode() in content
-                for other, content in self._files.items()
-                if other != path
-            )
-        }
+        tests = {c.path for suite in self._suites for checks in suite.values() for c in checks}
+        words = {word for text in self._files.values() for word in re.findall(rb"\w+", text)}
+        self._private = {path for path in tests if path.stem.encode() not in words}
         code = [
             *(path for part in _ENGINE for path in (package / part).glob("*.py")),
             *course.reference.glob("*.py"),
@@ -48,8 +44,9 @@ class Memory:
             course.stubs / "course.toml",
         ]
         libraries = [_version(name) for name in ("hypothesis", "numpy", "pytest", *course.imports)]
-        machine = (sys.version, platform.platform(), libraries, sorted(disabled_layers()))
-        self._common = _digest([repr(machine), *(path.read_bytes() for path in sorted(code))])
+        switches = [os.environ.get(name) for name in _SWITCHES]
+        setting = repr((course.limits, sys.version, platform.platform(), libraries, switches))
+        self._common = _digest([setting, *(path.read_bytes() for path in sorted(code))])
 
     def recall(self, job: Job) -> Outcome | None:
         with suppress(OSError, ValueError, TypeError):

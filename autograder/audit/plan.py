@@ -15,6 +15,7 @@ from autograder.grading.exam import Exam
 from autograder.grading.examples import freeze
 from autograder.grading.recording import hidden_exam
 from autograder.grading.variants import Variant, load_catalogue
+from autograder.intake.scripts import is_stub
 from autograder.splice import splice
 
 FEWEST_MISTAKES, FEWEST_ALTERNATIVES = 3, 2
@@ -78,20 +79,31 @@ def make_plan(course: Course, exercises: Sequence[Exercise], seeds: int, mutate:
         )
 
     jobs = [job(exercise) for exercise in exercises]
-    findings = [finding for exercise in exercises for finding in _declarations(exam, exercise)]
+    modules = dict.fromkeys(exercise.module for exercise in exercises)
+    findings = [
+        *(finding for module in modules for finding in _without_points(course, module)),
+        *(finding for exercise in exercises for finding in _against_stub(course, exercise)),
+        *_stale(equivalents, mutants),
+    ]
     return Plan(
         exam=exam,
         jobs=[dataclasses.replace(j, seed=j.seed + later) for later in range(seeds) for j in jobs],
         equivalents=equivalents,
-        findings=[*findings, *_stale(equivalents, mutants)],
+        findings=findings,
         notes=[note for first in jobs for note in _thin_catalogue(first)],
     )
 
 
-def _declarations(exam: Exam, exercise: Exercise) -> Iterator[Finding]:
-    course, name = exam.course, exercise.name
-    if exercise.points <= 0:
-        yield Finding(str(course.stubs / "course.toml"), f"{name} has no points.", name)
+def _without_points(course: Course, module: str) -> Iterator[Finding]:
+    path = course.stubs / f"{module}.py"
+    for function in _functions(path):
+        if is_stub(function) and function.name not in course.functions_of(module):
+            problem = f"{function.name} is a stub, but has no points in course.toml."
+            yield Finding(f"{path}, line {function.lineno}", problem)
+
+
+def _against_stub(course: Course, exercise: Exercise) -> Iterator[Finding]:
+    name = exercise.name
     where, stub = _definition(course.stubs, exercise)
     _, solution = _definition(course.reference, exercise)
     if stub is None:
@@ -103,12 +115,16 @@ def _declarations(exam: Exam, exercise: Exercise) -> Iterator[Finding]:
 
 def _definition(folder: Path, exercise: Exercise) -> tuple[str, ast.FunctionDef | None]:
     path = folder / f"{exercise.module}.py"
+    for function in reversed(_functions(path)):
+        if function.name == exercise.name:
+            return f"{path}, line {function.lineno}", function
+    return str(path), None
+
+
+def _functions(path: Path) -> list[ast.FunctionDef]:
     with blame(path):
         statements = ast.parse(path.read_bytes(), str(path)).body
-    for statement in reversed(statements):
-        if isinstance(statement, ast.FunctionDef) and statement.name == exercise.name:
-            return f"{path}, line {statement.lineno}", statement
-    return str(path), None
+    return [statement for statement in statements if isinstance(statement, ast.FunctionDef)]
 
 
 def _signature(function: ast.FunctionDef) -> str:
