@@ -64,7 +64,7 @@ def circle_by_lists(X: Array) -> Any:
 
 @alternative("fit_in_feature_space")
 def feature_fit_by_inverse(X: Array, y: Array, phi: Function) -> Any:
-    A = augment(phi(X))
+    A = np.asarray(augment(phi(X)))
     return np.linalg.inv(A.T @ A) @ (A.T @ y)
 
 

@@ -169,7 +169,7 @@ def embedding_in_rotated_basis(W: Array, k: int) -> Any:
 
 @alternative("laplacian_eigenmap")
 def eigenmap_with_nodes_reversed(X: Array, k: int, make_graph: Function) -> Any:
-    return -spectral_embedding(np.asarray(make_graph(X))[::-1, ::-1], k)[::-1]
+    return -np.asarray(spectral_embedding(np.asarray(make_graph(X))[::-1, ::-1], k))[::-1]
 
 
 @alternative("laplacian_eigenmap")

@@ -69,7 +69,7 @@ def risk_by_dot_product(X: Array, y: Array, w: Array, loss: Function) -> Any:
 
 @alternative("fit_least_squares")
 def fit_by_inverse(X: Array, y: Array) -> Any:
-    A = augment(X)
+    A = np.asarray(augment(X))
     return np.linalg.inv(A.T @ A) @ A.T @ y
 
 

@@ -21,7 +21,7 @@ def _proximal_gradient(Phi: Array, y: Array, lam: float, steps: int) -> Any:
     step = len(y) / (2 * np.linalg.norm(Phi, 2) ** 2)
     w = np.zeros(Phi.shape[1])
     for _ in range(steps):
-        w = soft_threshold(w - step * 2 / len(y) * Phi.T @ (Phi @ w - y), step * lam)
+        w = np.asarray(soft_threshold(w - step * 2 / len(y) * Phi.T @ (Phi @ w - y), step * lam))
     return w
 
 
@@ -121,7 +121,9 @@ def lasso_by_fista(Phi: Array, y: Array, lam: float) -> Any:
     step = len(y) / (2 * np.linalg.norm(Phi, 2) ** 2)
     w = ahead = np.zeros(Phi.shape[1])
     for count in range(1000):
-        moved = soft_threshold(ahead - step * 2 / len(y) * Phi.T @ (Phi @ ahead - y), step * lam)
+        moved = np.asarray(
+            soft_threshold(ahead - step * 2 / len(y) * Phi.T @ (Phi @ ahead - y), step * lam)
+        )
         w, ahead = moved, moved + count / (count + 3) * (moved - w)
     return w
 
@@ -151,7 +153,7 @@ def lasso_barely_within_tolerance(Phi: Array, y: Array, lam: float) -> Any:
 
 @alternative("select_prototypes")
 def prototypes_by_proximal_steps(X: Array, y: Array, sigma: float, lam: float) -> Any:
-    w = _proximal_gradient(rbf_kernel(X, X, sigma), y, lam, 1000)
+    w = _proximal_gradient(np.asarray(rbf_kernel(X, X, sigma)), y, lam, 1000)
     return np.where(w)[0], w[w != 0]
 
 
@@ -163,7 +165,7 @@ def prototypes_by_coordinate_descent(X: Array, y: Array, sigma: float, lam: floa
 
 @alternative("select_prototypes")
 def prototypes_barely_within_tolerance(X: Array, y: Array, sigma: float, lam: float) -> Any:
-    w = (1 - 0.0028) * _coordinate_descent(rbf_kernel(X, X, sigma), y, lam)
+    w = (1 - 0.0028) * _coordinate_descent(np.asarray(rbf_kernel(X, X, sigma)), y, lam)
     return np.flatnonzero(w), w[w != 0]
 
 

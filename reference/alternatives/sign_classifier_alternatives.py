@@ -43,7 +43,7 @@ def classify_by_loop(X: Array, w: Array) -> Any:
 def classifier_by_inverse(X: Array, y: Array) -> Any:
     if np.unique(y).tolist() not in ([-1, 1], [0, 1]):
         raise ValueError("labels must be {-1, 1} or {0, 1}")
-    A = augment(X)
+    A = np.asarray(augment(X))
     return np.linalg.inv(A.T @ A) @ A.T @ (2 * (y == 1) - 1)
 
 
@@ -52,7 +52,7 @@ def classifier_by_rescaling_the_fit(X: Array, y: Array) -> Any:
     if set(y) == {-1, 1}:
         return fit_least_squares(X, y)
     if set(y) == {0, 1}:
-        return 2 * fit_least_squares(X, y) - np.eye(X.shape[1] + 1)[0]
+        return 2 * np.asarray(fit_least_squares(X, y)) - np.eye(X.shape[1] + 1)[0]
     raise ValueError("labels must be {-1, 1} or {0, 1}")
 
 
@@ -83,12 +83,12 @@ def boundary_by_python_division(w: Array, x1: Array) -> Any:
 
 @alternative("logistic_probability")
 def logistic_with_overflow_warning(X: Array, w: Array) -> Any:
-    return 1 / (1 + np.exp(-predict(X, w)))
+    return 1 / (1 + np.exp(-np.asarray(predict(X, w))))
 
 
 @alternative("logistic_probability")
 def logistic_by_tanh(X: Array, w: Array) -> Any:
-    return (1 + np.tanh(predict(X, w) / 2)) / 2
+    return (1 + np.tanh(np.asarray(predict(X, w)) / 2)) / 2
 
 
 @alternative("logistic_probability")

@@ -59,11 +59,11 @@ def keep_by_dropping_smallest(w: Array, p: int) -> Any:
 
 @alternative("select_p_prototypes")
 def select_p_by_1000_proximal_steps(X: Array, y: Array, sigma: float, lam: float, p: int) -> Any:
-    K = rbf_kernel(X, X, sigma)
+    K = np.asarray(rbf_kernel(X, X, sigma))
     step = len(y) / (2 * np.linalg.norm(K, 2) ** 2)
     w = np.zeros(len(X))
     for _ in range(1000):
-        w = soft_threshold(w - step * 2 / len(y) * K.T @ (K @ w - y), step * lam)
+        w = np.asarray(soft_threshold(w - step * 2 / len(y) * K.T @ (K @ w - y), step * lam))
     _require_count(w[w != 0], p)
     kept = np.flatnonzero(keep_top_p(w, p))
     return kept, w[kept]
