@@ -45,7 +45,9 @@ def _graphs(rng: Generator) -> Cases:
 def pairwise_distances_probes(rng: Generator) -> Cases:
     yield (_points(rng, 5, 3),)
     yield (_points(rng, 5, 3),)
-    yield (_points(rng, 16, 5),)
+    # Whether a square rounds below zero depends on the processor, so there are many close pairs.
+    close = _points(rng, 20, 5)
+    yield (np.vstack([close, close + 1e-9]),)
     yield (_points(rng, 3, 3),)
     yield (_points(rng, 2, 4),)
     yield (np.array([[3, -1], [5, 2], [3, -1], [-4, 6]]),)

@@ -64,7 +64,7 @@ def test_pairwise_distances_ignore_position(student, args):
 def test_pairwise_distances_of_duplicates(student, reference):
     """Points that coincide, or nearly do, are at a distance of about 0."""
     repeated = (floats([[1, 2], [4, 6], [1, 2], [0, 0]]),)
-    for args in [repeated, (np.zeros((2, 2)),), build(recipes.near_duplicates, (15, 3, 1))]:
+    for args in [repeated, (np.zeros((2, 2)),), build(recipes.near_duplicates, (30, 3, 1))]:
         agree_on_distances(student.pairwise_distances, reference.pairwise_distances, args)
 
 
@@ -309,7 +309,13 @@ def test_spectral_embedding_disconnected(student, args):
 @checks("spectral_embedding")
 def test_spectral_embedding_repeated_eigenvalues(student):
     """The columns are orthonormal even when an eigenvalue repeats."""
-    for W, k in [(recipes.complete(5), 4), (recipes.cycle(8), 3), (0.3 * recipes.complete(9), 6)]:
+    # A general solver's vectors are sometimes orthogonal by luck, which varies with the processor.
+    for W, k in [
+        (recipes.complete(5), 4),
+        (recipes.cycle(8), 3),
+        (0.3 * recipes.complete(9), 6),
+        (0.7 * np.kron(recipes.complete(4), np.ones((3, 3))), 11),
+    ]:
         assert_embedding(student.spectral_embedding(W, k), W)
 
 

@@ -25,13 +25,14 @@ from .strategies import (
     ints,
 )
 
-# An unstable sort may go unnoticed on short arrays, so two of these are long.
+# An unstable sort may go unnoticed on short arrays, and each processor sorts in its own way.
 TIES = [
     (floats([1, -2, 2, -2]), 1),
     (floats([1, 2, -2, 2, 3]), 3),
     (floats([0, 0, 4, 0]), 2),
     (np.resize(ints([1, -2, 2, 0, 3, -1, 2]), 60), 20),
     (np.resize(floats([0.5, -0.5, 0.25]), 48), 7),
+    (np.round(3 * np.sin(np.arange(57) ** 2)), 28),
 ]
 NEAR_TIE = floats([1, -1 - 2**-30, 0.5]), 1
 IMPOSSIBLE_COUNTS = [(floats([3, -1, 2]), p) for p in (4, -1, 9, -3)]
