@@ -35,6 +35,14 @@ def test_distances_between_copies(student):
 
 
 @checks("pairwise_distances")
+def test_distances_between_near_copies(student):
+    """Points that almost coincide are about 0 apart."""
+    X = np.sin(np.arange(120.0)).reshape(24, 5)
+    distances = student.pairwise_distances(np.vstack([X, X + 1e-9]))
+    assert_close(np.diag(distances, 24), 0, atol=1e-6, what="the distances between near copies")
+
+
+@checks("pairwise_distances")
 @few
 @given(X=points(d=3))
 def test_distances_are_symmetric(student, X):
