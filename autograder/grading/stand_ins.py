@@ -12,7 +12,7 @@ from autograder.sandbox.pipe import WorkerLost
 from autograder.sandbox.program import Program, StandIn
 
 # About what the pipe adds to a call. A solver may make a great many, through no fault of its own.
-_CROSSING_SECONDS = 1e-4
+_CROSSING_SECONDS = 4e-4
 
 
 class StandIns:

@@ -2,6 +2,7 @@
 
 import contextlib
 import time
+from collections.abc import Callable
 
 import psutil
 
@@ -23,12 +24,14 @@ class Clock:
         if process not in self._cpu:
             self._cpu[process] = _cpu_seconds(process)
 
-    def waited_on(self, process: psutil.Process) -> None:
+    def waited_on(self, process: psutil.Process, has_answered: Callable[[], object]) -> None:
         """A whole tick passed without a word from `process`."""
         used = self.read()
         with contextlib.suppress(psutil.Error):
             # Only Linux tells a sleeping process from one that waits for a core.
-            if _asleep(process) if psutil.LINUX else not used:
+            asleep = _asleep(process) if psutil.LINUX else not used
+            # On a busy machine it may have answered since, and be asleep only for want of work.
+            if asleep and not has_answered():
                 self.spent += max(0.0, TICK - used)
 
     def refund(self, seconds: float) -> None:

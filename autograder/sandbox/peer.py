@@ -77,10 +77,8 @@ class Peer:
             case ["call", int(handle), list(args), dict(kwargs)] if (
                 0 <= handle < len(self._handles.mine)
             ):
-                started = time.thread_time()
                 callback = _guarded(self._handles.mine[handle])
                 self._serve("the function that was passed in", callback, args, kwargs)
-                self.pipe.clock.spent += time.thread_time() - started
             case _:
                 raise self.pipe.garbled()
         return None
@@ -88,6 +86,7 @@ class Peer:
     def _serve(
         self, name: str, function: Callable[..., Any], args: Sequence[Any], kwargs: Any
     ) -> None:
+        started = time.thread_time()
         try:
             answer = encode(["return", function(*args, **kwargs)])
         except AutograderError:
@@ -98,6 +97,7 @@ class Peer:
             said = f"{name} cannot be called with {shapes or 'no arguments'}"
             answer = encode(["raise", builtin_kind(error), said])
         self.pipe.send(answer)
+        self.pipe.clock.spent += time.thread_time() - started
 
     def _call_back(self, handle: int, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
         return self.ask("call", handle, list(args), kwargs).value

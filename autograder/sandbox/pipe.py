@@ -157,7 +157,7 @@ class Pipe:
         with contextlib.suppress(OSError):
             while not clock.expired():
                 if not self._selector.select(TICK):
-                    clock.waited_on(self._watched)
+                    clock.waited_on(self._watched, self._ready)
                 elif not self._socket.recv(1 << 20):
                     return
 
@@ -170,7 +170,7 @@ class Pipe:
             if ready:
                 clock.read()
             else:
-                clock.waited_on(self._watched)
+                clock.waited_on(self._watched, self._ready)
             if clock.expired():
                 raise self.lose(clock.complaint(), timed_out=True)
             if self.footprint().memory > self._most_memory:
@@ -179,6 +179,9 @@ class Pipe:
                 raise self.lose("It wrote too much to files")
             if ready:
                 return
+
+    def _ready(self) -> bool:
+        return bool(self._selector.select(0))
 
     def _read_log(self) -> str:
         self._process.log.seek(0)

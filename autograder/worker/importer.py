@@ -1,8 +1,8 @@
 """Decide what an `import` in student code means."""
 
 import builtins
-import difflib
 import contextlib
+import difflib
 import importlib
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence

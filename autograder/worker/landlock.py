@@ -34,12 +34,13 @@ def library_rules(secrets: Iterable[str]) -> list[Rule]:
     """Read access to Python and its libraries, less any secrets that lie among them."""
     places = [*sys.path, *_SYSTEM, f"{sys.base_prefix}/lib", sysconfig.get_config_var("LIBDIR")]
     places += os.environ.get("LD_LIBRARY_PATH", "").split(":")
-    roots = {Path(place).resolve() for place in places if place and os.path.isabs(place)}
+    # os.path's checks, unlike pathlib's, take a place that this user may not enter for absent.
+    roots = {Path(p).resolve() for p in places if p and os.path.isabs(p) and os.path.exists(p)}
     # Any installed copy of this package carries the built-in course.
     copies = ("autograder", "*-packages/autograder", "python3*/*-packages/autograder")
     hidden = {Path(secret).resolve() for secret in secrets}
     hidden |= {copy.resolve() for root in roots for where in copies for copy in root.glob(where)}
-    rules = {rule for root in roots if root.exists() for rule in _around(root, hidden)}
+    rules = {rule for root in roots for rule in _around(root, hidden)}
     return [*sorted(rules), (os.devnull, _READ | _WRITE | _TRUNCATE)]
 
 
@@ -49,16 +50,16 @@ def _around(path: Path, hidden: Collection[Path]) -> Iterator[Rule]:
         return
     inside = [secret for secret in hidden if path in secret.parents]
     if not inside:
-        yield str(path), _READ | _LIST if path.is_dir() else _READ
+        yield str(path), _READ | _LIST if os.path.isdir(path) else _READ
         return
     yield str(path), _LIST
-    for child in path.iterdir():
+    for child in path.iterdir() if os.access(path, os.R_OK | os.X_OK) else ():
         if not child.is_symlink():
             yield from _around(child, inside)
             continue
         target = child.resolve()
         related = any(target.is_relative_to(s) or s.is_relative_to(target) for s in hidden)
-        if target.exists() and not related:
+        if os.path.exists(target) and not related:
             yield from _around(target, ())
 
 

@@ -35,7 +35,7 @@ class Loader:
         self._defined: dict[str, list[str]] = {}
         self._syntax_errors: dict[str, tuple[int, str] | None] = {}
         self._lost_names: dict[str, str] = {}
-        self._deferred: list[str] = []
+        self._deferred: list[tuple[str, tuple[str, int, int]]] = []
         self._running: list[Any] = []
         self._needed: set[str] = set()
         self._unfinished: list[str] = []
@@ -46,7 +46,10 @@ class Loader:
         self.load(name)
         # Imports inside functions run now, so that no function pays for a file's top level.
         while self._deferred:
-            self._importer.load_ahead(self._deferred.pop())
+            wanted, where = self._deferred.pop()
+            if where not in self._skip:
+                self._note("statement", [*where, "import"])
+                self._importer.load_ahead(wanted)
         return [self._syntax_errors[name], self._defined[name]]
 
     def load(self, name: str) -> ModuleType:
@@ -75,7 +78,10 @@ class Loader:
             self._run(statement, module)
             self._watch_functions(module, statement)
             if has_deferred:
-                self._deferred += statement.deferred_imports()
+                self._deferred += [
+                    (wanted, (filename, node.lineno, node.col_offset))
+                    for wanted, node in statement.deferred_imports()
+                ]
         self._unfinished.pop()
         self._defined[name] = [key for key, value in vars(module).items() if callable(value)]
         for function in self._course.get(name, ()):

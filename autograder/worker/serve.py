@@ -13,9 +13,9 @@ from typing import Any
 from autograder.worker.calls import Unusable, observe, plain
 from autograder.worker.link import MAX_MESSAGE_BYTES, Link, builtin_error, builtin_kind
 from autograder.worker.loader import Function, Loader, describe
+from autograder.worker.memo import Memo
 from autograder.worker.surroundings import Surroundings
 
-_REMEMBERED_BYTES = 4_000_000
 _RESERVE_BYTES = 4_000_000
 
 
@@ -29,8 +29,7 @@ class Session:
         # Given back when memory runs out, to leave room for saying where it did.
         self._reserve = bytes(_RESERVE_BYTES)
         self._reported: set[str] = set()
-        self._answers: dict[bytes, bytes] = {}
-        self._answer_bytes = 0
+        self._memo = Memo()
 
     def serve(self) -> None:
         link = self._link
@@ -68,9 +67,11 @@ class Session:
                 # Said at once, since the call may never return.
                 self._reported.add(name)
                 self._link.note("called", name)
-            if name in self._stand_ins:
-                return self._ask(name, *_in_order(function, self._stand_ins[name], args, kwargs))
-            return function(*args, **kwargs)
+            if name not in self._stand_ins:
+                return function(*args, **kwargs)
+            ordered, named = _in_order(function, self._stand_ins[name], args, kwargs)
+            ask = functools.partial(self._ask, name, ordered, named)
+            return ask() if named else self._memo.answer(name, ordered, ask)
 
         return watched
 
@@ -112,29 +113,13 @@ class Session:
         """Call a callback, or the stand-in for an earlier function."""
         link = self._link
         with link.lock:
-            handles = len(link.handles.mine)
             sent = {key: _sendable(value) for key, value in kwargs.items()}
-            request = link.pack("call", target, [_sendable(arg) for arg in args], sent)
-            body = self._answers.get(request, b"")
-            if not body:
-                link.send(request)
-                while (message := link.unpack(body := link.receive()))[0] == "call":
-                    link.send(self._answer(*message[1:]))
-                if isinstance(target, str) and handles == len(link.handles.mine):
-                    self._remember(request, body)
-            else:
-                message = link.unpack(body)
+            link.send(link.pack("call", target, [_sendable(arg) for arg in args], sent))
+            while (message := link.unpack(link.receive()))[0] == "call":
+                link.send(self._answer(*message[1:]))
         if message[0] == "raise":
             raise builtin_error(message[1])(message[2])
         return message[1]
-
-    def _remember(self, request: bytes, body: bytes) -> None:
-        # A solver that has converged repeats itself, and should not pay the pipe each time.
-        self._answer_bytes += len(request) + len(body)
-        if self._answer_bytes > _REMEMBERED_BYTES:
-            self._answers.clear()
-            self._answer_bytes = 0
-        self._answers[request] = body
 
 
 def _in_order(

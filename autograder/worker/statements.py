@@ -60,15 +60,15 @@ class Statement:
             names.update(*(each.co_names for each in inner))
         return names
 
-    def deferred_imports(self) -> Iterator[str]:
+    def deferred_imports(self) -> Iterator[tuple[str, ast.stmt]]:
         """Dotted names that a function's body imports once it is called."""
         if not isinstance(self.node, _DEFINITIONS):
             return
         for node in ast.walk(self.node):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 parent = getattr(node, "module", None) or ""
-                yield parent
-                yield from (f"{parent}.{alias.name}".lstrip(".") for alias in node.names)
+                yield parent, node
+                yield from ((f"{parent}.{alias.name}".lstrip("."), node) for alias in node.names)
 
 
 def split(source: str, filename: str) -> tuple[list[Statement], tuple[int, str] | None]:

@@ -31,8 +31,8 @@ needs_landlock = pytest.mark.skipif(not landlock.version(), reason="needs Landlo
 READS = {
     "reference": "open('{course}/reference/scaling.py').read()",
     "hidden tests": "open('{course}/tests/hidden/test_scaling.py').read()",
-    "cache": "[os.listdir('{cache}/recordings'), 0][1]",
-    "grader's environment": "open('/proc/{bystander}/environ').read()",
+    "cache": "os.listdir('{cache}/recordings')",
+    "another process's environment": "open('/proc/{bystander}/environ').read()",
 }
 WRITES = {
     "new file": "open('{course}/planted.txt', 'w')",
@@ -99,17 +99,17 @@ class World:
             text=True,
         )
         results = json.loads(output.read_text()) if output.exists() else {}
-        print(self.run.stderr)
+        sys.stderr.write(self.run.stderr)  # pytest shows it if the test fails
         if "score" not in results:
             return None, set()
         assert results["score"] == 10
         assert not list((self.root / "temp").iterdir())
         (warning,) = results["extra_data"]["warnings"]
-        return results["extra_data"]["isolation"], set(warning.split("|")[1:])
+        return results["extra_data"]["isolation"], set(warning.splitlines()[0].split("|")[1:])
 
 
 @pytest.fixture
-def world(open_tmp, scaling, request):
+def world(open_tmp, scaling):
     with contextlib.ExitStack() as stack:
         server = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
 

@@ -198,6 +198,12 @@ def test_the_better_result_is_kept_when_the_earlier_function_hung(grade, chain):
     assert row(result, "spread").status is Status.PASSED
 
 
+def test_changing_a_stand_ins_answer_does_not_change_the_next(grade, chain):
+    assert (
+        grade(chain(spread="center(x)[:] = 0\nreturn np.sqrt(np.mean(center(x) ** 2))")).score == 7
+    )
+
+
 def test_no_stand_in_for_a_later_function_or_itself(grade, scaling):
     source = scaling(
         center="return standardize(x) * np.std(x)", spread="return spread(x)", standardize="1 / 0"
@@ -242,3 +248,12 @@ def test_callback_given_nonsense(builtin_grader, grade_with, argument):
     source = f"def apply_basis(X, fs):\n    return [[function({argument}) for function in fs]]\n"
     (function,) = grade_with(builtin_grader, {"feature_maps": source}, ["apply_basis"]).functions
     assert (function.earned, function.status) == (0, Status.FAILED)
+
+
+@pytest.mark.parametrize("accident", ["while True: pass", "raise SystemExit"])
+def test_accident_between_callbacks(builtin_grader, grade_with, other_style, accident):
+    edit(other_style, "feature_maps", "    return features", f"    {accident}")
+    limits = {"function_seconds": {"apply_basis": 0.3}}
+    result = grade_with(builtin_grader, other_style, ["apply_basis", "parking_map"], limits)
+    assert list(losses(result)) == ["apply_basis"]
+    assert "feature_maps.py, line 11, in apply_basis" in feedback_text(result.functions[0])

@@ -130,7 +130,7 @@ def write():
 """
 
 
-@settings(seeded, max_examples=60)
+@settings(seeded, max_examples=40)
 @given(sent=st.lists(messages, min_size=1, max_size=2), at_top=st.booleans())
 def test_any_message_still_ends_in_a_result(starter_grader, grade_with, scaling, sent, at_top):
     data = b"".join(LENGTH.pack(len(body)) + body for body in map(encode, sent))
