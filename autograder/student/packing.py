@@ -41,7 +41,7 @@ def concerns(course: Course, submission: Submission) -> Iterator[str]:
             continue
         for line, package in _imports(tree):
             if package not in known:
-                yield f"{file}, line {line}: {package} is not one of your files or an allowed library."
+                yield f"{file}, line {line}: {package} is not your file or an allowed library."
         wanted = [exercise.name for exercise in course.exercises if exercise.module == name]
         functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
         if stubs := [f for f in wanted if f in functions and is_stub(functions[f])]:
