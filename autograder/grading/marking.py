@@ -135,7 +135,8 @@ class _Sitting:
         if any(miss.ended_worker and not miss.timed_out for miss in verdict.misses):
             # What an earlier function left in memory may be the cause, so try a new worker.
             self.program.stop()
-            verdict = trial.judge()
+            again = trial.judge()
+            verdict = verdict if again.timed_out and again.share <= verdict.share else again
         self._settle(trial)
         if verdict.timed_out:
             # Stand-ins that did not help are given at once from now on, to bound the total time.

@@ -133,13 +133,13 @@ class Host:
         return seen
 
     def _lock_secrets(self) -> bool:
-        """Close the secret folders to other users. Shared and home folders are never changed."""
+        """Close the secrets to other users. Shared and home folders are never changed."""
         needed = [
             *map(Path, (*self._libraries, sys.base_prefix, tempfile.gettempdir())),
             Path.home(),
         ]
         for path in self._secrets:
-            if not path.is_dir() or not path.stat().st_mode & 0o077:
+            if not path.exists() or not path.stat().st_mode & 0o077:
                 continue
             if any(place.resolve().is_relative_to(path) for place in needed):
                 return False

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import textwrap
+import zipfile
 from pathlib import Path
 
 import psutil
@@ -153,6 +154,22 @@ def test_root_without_landlock(world, open_python):
     folders = ("reference", "tests/hidden", "assignments")
     modes = [(place.course / folder).stat().st_mode & 0o777 for folder in folders]
     assert modes == [0o700, 0o700, (STARTER / "assignments").stat().st_mode & 0o777]
+
+
+@needs_root
+def test_root_without_landlock_closes_a_class_archive(world, open_python, run_cli, scaling):
+    place = world()
+    archive, out = place.root / "class.zip", place.root / "out"
+    with zipfile.ZipFile(archive, "w") as packed:
+        packed.writestr("sample-01/scaling.py", scaling(top=f"open({str(archive)!r})"))
+        packed.writestr("sample-02/scaling.py", scaling())
+    archive.chmod(0o644)
+    environment = {"AUTOGRADER_DISABLE": "landlock", "AUTOGRADER_CACHE": str(place.root / "cache")}
+    command = ("batch", archive, "--out", out, "--course", place.course, "--jobs", 1)
+    run_cli(*command, cwd=place.root, env=environment, python=open_python).check_returncode()
+    details = json.loads((out / "students/sample-01/results.json").read_text())["extra_data"]
+    assert details["isolation"] == "partial"
+    assert "PermissionError" in details["warnings"][0]
 
 
 @needs_root
