@@ -63,9 +63,12 @@ def one_name_each(statements: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
 def _splice_one(source: str, module: str, variant: Variant) -> str:
     function = variant.label.function
     present = list(one_name_each(_parsed(source).body))
+    old = next((s for s in present if isinstance(s, ast.FunctionDef) and s.name == function), None)
+    if old is None:
+        raise CourseError(f"The reference's {module}.py must define {function} with `def`.")
     entry, needs = _entry_and_needs(variant, module)
     taken = {name for statement in present for name in names_bound(statement)}
-    shared = {ast.dump(statement) for statement in present if _is_stateless(statement)}
+    shared = {ast.dump(s) for s in present if _is_stateless(s) and s.lineno < old.lineno}
     renames, carried, kept_as = {entry.name: function}, [], ""
     for statement in needs:
         bound = names_bound(statement)
@@ -77,9 +80,6 @@ def _splice_one(source: str, module: str, variant: Variant) -> str:
         elif ast.dump(statement) not in shared:
             renames |= {n: _free_name(n, taken) for n in sorted(bound) if n not in renames}
             carried.append(statement)
-    old = next((s for s in present if isinstance(s, ast.FunctionDef) and s.name == function), None)
-    if old is None:
-        raise CourseError(f"The reference's {module}.py must define {function} with `def`.")
     blocks = [_renamed(old, {function: kept_as})] if kept_as else []
     blocks += [_renamed(s, renames) for s in (*carried, entry) if not isinstance(s, _IMPORTS)]
     lines = source.splitlines()

@@ -1,4 +1,4 @@
-"""Measure grading beside its alternatives, all in one run. Use an otherwise idle machine."""
+"""Measure grading beside its alternatives, all in one run. Use an idle Linux machine."""
 
 import argparse
 import os
@@ -32,10 +32,12 @@ def write_class(course, folder, size):
     return folder
 
 
-def batch(submissions, jobs):
+def batch(submissions, cores):
     out = submissions.with_name("out")
     shutil.rmtree(out, ignore_errors=True)
-    return measure([AUTOGRADER, "batch", submissions, "--out", out, "--jobs", jobs])
+    allowed = sorted(os.sched_getaffinity(0))[:cores]
+    command = [AUTOGRADER, "batch", submissions, "--out", out]
+    return measure(command, preexec_fn=lambda: os.sched_setaffinity(0, allowed))
 
 
 def main(scratch, size, large_size):
