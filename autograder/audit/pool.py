@@ -42,6 +42,7 @@ def _in_processes(course: Course, jobs: Sequence[Job], count: int) -> Iterator[t
     # New processes inherit the path, from which `python -m autograder` takes the current folder.
     if (home := str(Path(__file__).parents[2])) not in sys.path:
         sys.path.append(home)
+    others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _follow_parent)
     try:
         futures = {pool.submit(_examine_here, course, job): job for job in ordered}
@@ -49,8 +50,13 @@ def _in_processes(course: Course, jobs: Sequence[Job], count: int) -> Iterator[t
             yield futures[future], future.result()
     except BrokenProcessPool:
         raise GraderFault("A process of the audit died. --jobs 1 needs less memory.") from None
+    except BaseException:
+        # Shutting down would first finish the queued jobs. Each fork server clears up by itself.
+        for process in set(multiprocessing.active_children()) - others:
+            process.terminate()
+        raise
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown()
 
 
 def _examine_here(course: Course, job: Job) -> Outcome:
