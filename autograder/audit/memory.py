@@ -6,16 +6,14 @@ import os
 import platform
 import re
 import sys
-from collections.abc import Iterable
 from contextlib import suppress
-from hashlib import sha256
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from autograder.audit.job import Job, Outcome
 from autograder.cache import cache_folder
 from autograder.errors import InputError
 from autograder.folders import read_folder
+from autograder.grading.digests import digest_of, version_of
 from autograder.grading.exam import Exam
 from autograder.grading.suite import load_suite
 from autograder.storage import write_atomically
@@ -43,10 +41,12 @@ class Memory:
             *course.stubs.glob("*.py"),
             course.stubs / "course.toml",
         ]
-        libraries = [_version(name) for name in ("hypothesis", "numpy", "pytest", *course.imports)]
+        libraries = [
+            version_of(name) for name in ("hypothesis", "numpy", "pytest", *course.imports)
+        ]
         switches = [os.environ.get(name) for name in _SWITCHES]
         setting = repr((course.limits, sys.version, platform.platform(), libraries, switches))
-        self._common = _digest([setting, *(path.read_bytes() for path in sorted(code))])
+        self._common = digest_of([setting, *(path.read_bytes() for path in sorted(code))])
 
     def recall(self, job: Job) -> Outcome | None:
         with suppress(OSError, ValueError, TypeError):
@@ -67,18 +67,6 @@ class Memory:
         paths = sorted(self._files.keys() - (self._private - own))
         tests = [part for path in paths for part in (str(path), self._files[path])]
         # Workers cannot read the recordings' folder, and a mutant's key quotes the reference.
-        return cache_folder() / "recordings" / f"audit-{_digest([self._common, repr(job), *tests])}"
-
-
-def _version(package: str) -> str:
-    try:
-        return version(package)
-    except PackageNotFoundError:
-        return ""
-
-
-def _digest(parts: Iterable[str | bytes]) -> str:
-    digest = sha256()
-    for part in parts:
-        digest.update(sha256(part.encode() if isinstance(part, str) else part).digest())
-    return digest.hexdigest()[:32]
+        return (
+            cache_folder() / "recordings" / f"audit-{digest_of([self._common, repr(job), *tests])}"
+        )

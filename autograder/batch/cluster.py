@@ -16,7 +16,7 @@ from autograder.batch import node
 from autograder.batch.graders import ProcessLost
 from autograder.batch.job import Job, Outcome, Setup, describe, fault_outcomes
 from autograder.errors import AutograderError, GraderFault, InputError
-from autograder.grading.recording import course_files
+from autograder.grading.digests import course_files
 
 CONNECT_SECONDS = 10
 WORKERLESS_SECONDS = 60

@@ -14,7 +14,7 @@ from autograder.batch.graders import Graders
 from autograder.batch.job import Job, Outcome, Setup
 from autograder.config import Course
 from autograder.errors import GraderFault
-from autograder.grading.recording import course_digest
+from autograder.grading.digests import course_digest
 
 
 @dataclass(frozen=True, eq=False)

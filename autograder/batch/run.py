@@ -22,7 +22,8 @@ from autograder.batch.progress import with_progress
 from autograder.batch.store import Store, open_store
 from autograder.config import Course
 from autograder.errors import InputError, UnreadableSubmission
-from autograder.grading.recording import course_digest, recording_for
+from autograder.grading.digests import course_digest
+from autograder.grading.recording import recording_for
 from autograder.intake.exports import ClassExport, Entry, load_entry, read_class
 from autograder.intake.roster import Roster, read_roster
 from autograder.outputs.canvas import to_canvas

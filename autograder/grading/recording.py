@@ -1,17 +1,14 @@
 """Record a course's examples and hint answers once, to replay them for every submission."""
 
 import dataclasses
-from collections.abc import Iterable, Mapping
-from functools import cache
-from hashlib import sha256
-from importlib.metadata import PackageNotFoundError, version
+from collections.abc import Mapping
 from pathlib import Path
 from types import SimpleNamespace
 
 from autograder.cache import cached
 from autograder.config import Course
 from autograder.errors import CourseError, blame
-from autograder.folders import read_folder, under
+from autograder.grading.digests import recording_key
 from autograder.grading.exam import Exam
 from autograder.grading.examples import DRAW, Example, explore, freeze, quiet_arithmetic, thaw
 from autograder.grading.suite import Check, load_hidden_suite
@@ -19,33 +16,6 @@ from autograder.grading.variants import record_hints
 from autograder.submission import Submission
 from autograder.testing.contract import load_contract
 from autograder.testing.modules import import_functions
-
-_ENGINE_PARTS = ("grading", "intake", "sandbox", "testing", "worker")
-
-
-def course_files(course: Course) -> dict[str, bytes]:
-    """The files that grading needs, by path from the course's root."""
-    tops = (course.stubs / "course.toml", *sorted(course.stubs.glob("*.py")))
-    files = {f"assignments/{path.name}": path.read_bytes() for path in tops}
-    for folder in (course.public_tests, course.reference, course.hidden_tests):
-        files |= under(folder.relative_to(course.root).as_posix(), read_folder(folder))
-    return files
-
-
-def course_digest(course: Course) -> str:
-    """Changes whenever a result could."""
-    settings = (course.title, course.assignment, course.exercises, course.all_exercises)
-    rules = (course.limits, course.imports, course.follow_through)
-    return _digest([recording_key(course), repr((settings, rules))])
-
-
-def recording_key(course: Course) -> str:
-    files = course_files(course)
-    del files["assignments/course.toml"]
-    functions = [exercise.full_name for exercise in course.all_exercises]
-    settings = (course.seed, course.limits.examples, sorted(course.drop), functions)
-    versions = [_version(name) for name in ("hypothesis", "numpy", *course.imports)]
-    return _digest([*files, *files.values(), repr((settings, versions)), _engine_digest()])
 
 
 def recording_for(course: Course, exam: Exam | None = None) -> bytes:
@@ -110,25 +80,3 @@ def draw_examples(exam: Exam, check: Check, seed: int) -> list[Example]:
 
 def _hints(exam: Exam) -> Mapping[str, object]:
     return record_hints(exam.course, vars(exam.reference), exam.contract)
-
-
-@cache
-def _version(package: str) -> str:
-    try:
-        return version(package)
-    except PackageNotFoundError:
-        return ""
-
-
-@cache
-def _engine_digest() -> str:
-    package = Path(__file__).parent.parent
-    paths = sorted(path for part in _ENGINE_PARTS for path in (package / part).glob("*.py"))
-    return _digest(path.read_bytes() for path in paths)
-
-
-def _digest(parts: Iterable[str | bytes]) -> str:
-    digest = sha256()
-    for part in parts:
-        digest.update(sha256(part.encode() if isinstance(part, str) else part).digest())
-    return digest.hexdigest()[:32]

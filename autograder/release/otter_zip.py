@@ -11,7 +11,7 @@ from typing import Any
 from autograder.config import Course, Exercise
 from autograder.errors import GraderFault
 from autograder.folders import Files, under, unzipped, write_folder, zipped
-from autograder.grading.recording import course_files
+from autograder.grading.digests import course_files
 from autograder.release import engine
 from autograder.release.layout import BUNDLE, DRIVER
 

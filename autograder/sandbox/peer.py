@@ -105,7 +105,8 @@ class Peer:
 
 def _guarded(function: Callable[..., Any]) -> Callable[..., Any]:
     def guarded(*args: Any, **kwargs: Any) -> Any:
-        if _count(plain([args, kwargs])) > MAX_CALLBACK_VALUES or _could_repeat([args, kwargs]):
+        values = [*args, *kwargs.values()]
+        if _count(plain(values)) > MAX_CALLBACK_VALUES or _could_repeat(values):
             raise ValueError("the arguments are too large")
         return function(*args, **kwargs)
 

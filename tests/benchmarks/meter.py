@@ -4,7 +4,8 @@ import contextlib
 import resource
 import subprocess
 import time
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from statistics import mean
 
 import psutil
 
@@ -14,6 +15,10 @@ class Cost:
     cpu: float
     wall: float
     own_megabytes: float
+
+
+def average(costs):
+    return Cost(*(mean(values) for values in zip(*map(astuple, costs), strict=True)))
 
 
 def _children_cpu():

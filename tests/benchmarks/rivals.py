@@ -31,13 +31,11 @@ def plain_pytest(course, submission):
     return measure([sys.executable, "-m", "pytest", *options], (0, 1), env=environment)
 
 
-def stock_otter(folder, runs):
+def stock_otter(folder):
     """`otter run` on an assignment with one test."""
     write_folder(folder, {"tests/q1.py": _ONE_TEST, "work.py": b"def square(x): return x * x\n"})
     measure([sys.executable, "-m", "otter", "generate"], cwd=folder)
-    return [
-        measure([sys.executable, "-m", "otter", "run", "work.py"], cwd=folder) for _ in range(runs)
-    ]
+    return measure([sys.executable, "-m", "otter", "run", "work.py"], cwd=folder)
 
 
 def floor(exam, submission):

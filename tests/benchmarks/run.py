@@ -11,7 +11,7 @@ from statistics import mean, median
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from meter import measure
+from meter import average, measure
 from rivals import floor, plain_pytest, stock_otter
 
 from autograder.config_file import load_course
@@ -20,6 +20,7 @@ from autograder.grading.recording import hidden_exam
 from autograder.synthetic import Author
 
 AUTOGRADER = Path(sys.executable).with_name("autograder")
+ROUNDS = 3
 
 
 def report(name, value, target=""):
@@ -51,13 +52,23 @@ def main(scratch, size, large_size):
 
     small = write_class(course, scratch / "small", size)
     students, exam = sorted(small.iterdir()), hidden_exam(course)
-    two_cores, one_core = batch(small, 2), batch(small, 1)
+    twos, ones, plains, otters, warms = [], [], [], [], []
+    # The sides take turns, because a shared machine's speed drifts.
+    for turn in range(ROUNDS):
+        twos.append(batch(small, 2))
+        ones.append(batch(small, 1))
+        plains += [plain_pytest(course, student) for student in students[turn::ROUNDS]]
+        for attempt in range(2):
+            otters.append(stock_otter(scratch / f"otter-{turn}-{attempt}"))
+            warms.append(measure(grade))
+    two_cores, one_core = average(twos), average(ones)
     ours = two_cores.cpu / size
-    plain = mean(plain_pytest(course, student).cpu for student in students)
-    otter = median(cost.cpu for cost in stock_otter(scratch / "otter", runs=5))
+    plain, otter, warm = (average(costs).cpu for costs in (plains, otters, warms))
     alone = mean(floor(exam, student) for student in students)
-    warm = median(measure(grade).cpu for _ in range(5))
     report(f"(a) batch of {size}, CPU s a submission", ours)
+    report(
+        "    its slowest round / its fastest", max(c.cpu for c in twos) / min(c.cpu for c in twos)
+    )
     report("(b) plain pytest and Hypothesis, CPU s a submission", plain)
     report("(c) otter run with one test, CPU s", otter)
     report("(d) the students' functions alone, CPU s a submission", alone)

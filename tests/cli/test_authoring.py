@@ -6,8 +6,9 @@ import pytest
 
 from autograder.config_file import load_course
 from autograder.errors import CourseError, InputError
+from autograder.grading.digests import recording_key
 from autograder.grading.grader import Grader
-from autograder.grading.recording import hidden_exam, recording_for, recording_key, sources_in
+from autograder.grading.recording import hidden_exam, recording_for, sources_in
 from autograder.submission import Submission
 
 HEADER = """import numpy as np

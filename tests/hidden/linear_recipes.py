@@ -93,7 +93,7 @@ def barely_conditioned_cases():
 
 def points_and_basis(s):
     order = s.rng.permutation(len(BASIS_FUNCTIONS))
-    count = min(s.p, 3 if s.n > 20 else len(order))
+    count = min(s.p, 1 if s.n > 20 else len(order))  # each value is a trip through the pipe
     require(not s.generic or count != s.d)
     return s.points(), [BASIS_FUNCTIONS[j] for j in order[:count]]
 

@@ -20,7 +20,7 @@ from .strategies import (
 
 
 @checks("apply_basis", weight=3, gate=True)
-@generic(recipes.points_and_basis)
+@generic(recipes.points_and_basis, examples=3)
 def test_apply_basis_values(student, reference, args):
     """Column j holds basis function j of each point."""
     agree(student.apply_basis, reference.apply_basis, args)
