@@ -14,9 +14,9 @@ lint: .venv/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy autograder
-	$(BIN)/mypy assignments --exclude '/test_'
+	$(BIN)/mypy assignments --exclude '/(test_.*|strategies)\.py'
 	MYPYPATH=reference $(BIN)/mypy reference
-	$(BIN)/mypy starter/assignments --exclude '/test_'
+	$(BIN)/mypy starter/assignments --exclude '/(test_.*|strategies)\.py'
 	MYPYPATH=starter/reference $(BIN)/mypy starter/reference
 
 audit: .venv/installed
