@@ -26,6 +26,14 @@ class CourseError(GraderFault):
     """A mistake in a course's tests, reference or catalogue."""
 
 
+class DiskFault(InputError):
+    """The grader's machine could not read a file. The student is not to blame, so it is no zero."""
+
+
+def disk_fault(path: object, error: OSError) -> DiskFault:
+    return DiskFault(f"Cannot read {path}: {error.strerror}.")
+
+
 class UnreadableSubmission(InputError):
     """Files with nothing to grade. The message tells the student what to hand in."""
 

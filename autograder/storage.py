@@ -12,8 +12,8 @@ def write_atomically(path: Path, content: str | bytes) -> None:
     data = content.encode() if isinstance(content, str) else content
     partial = path.with_name(f".{secrets.token_hex(6)}.partial")
     try:
-        if path.exists() and not path.is_file():
-            path.write_bytes(data)  # /dev/stdout or a pipe cannot be replaced
+        if path.is_symlink() or (path.exists() and not path.is_file()):
+            path.write_bytes(data)  # A link, such as /dev/stdout, or a pipe must not be replaced.
             return
         path.parent.mkdir(parents=True, exist_ok=True)
         partial.write_bytes(data)

@@ -13,7 +13,7 @@ FILES = sorted(PACKAGE.rglob("*.py"))
 # A part may import only from the layers above its own.
 LAYERS = [
     "worker",
-    "errors result submission catalogue folders",
+    "errors result submission catalogue folders threads",
     "config storage",
     "config_file cache late",
     "intake sandbox testing",

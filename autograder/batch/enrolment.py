@@ -139,14 +139,15 @@ def _with_override(
     student: Student, override: Override | None, policy: LatePolicy | None
 ) -> Student:
     if override is not None:
-        return replace(
+        student = replace(
             student,
             due=override.due,
             extension_days=Fraction(str(override.extension_days)),
             adjustment=override.adjustment,
             reason=override.reason,
         )
-    if policy and student.marked_late and not student.submitted_at:
+    settled = override is not None and (override.due or override.extension_days)
+    if policy and student.marked_late and not student.submitted_at and not settled:
         note = "Marked late, with no time to apply the late policy to."
         return replace(student, notes=(*student.notes, note))
     return student

@@ -16,6 +16,7 @@ from typing import Any
 from autograder.batch.job import Job, Outcome, Setup
 from autograder.errors import AutograderError
 from autograder.outputs.summary import Standing
+from autograder.threads import ONE_THREAD
 
 _PROGRAM = """
 import sys
@@ -24,7 +25,6 @@ if sys.argv[1] not in sys.path:
 from autograder.batch.serve import main
 main()
 """
-_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _EXIT_SECONDS = 10
 
 
@@ -39,7 +39,7 @@ class _Process:
             [sys.executable, "-P", "-c", _PROGRAM, str(Path(__file__).parents[2])],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | _ONE_THREAD,
+            env=os.environ | ONE_THREAD,
             # Ctrl-C must not reach student code, where it would count as the student's error.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

@@ -10,6 +10,7 @@ import sys
 import click
 
 from autograder.errors import AutograderError, GraderFault
+from autograder.threads import ONE_THREAD
 
 VERBS = {
     "grade": "Grade one submission with the hidden tests.",
@@ -53,9 +54,7 @@ def cli() -> None:
 
 
 def main() -> None:
-    # Graded problems are tiny, so BLAS threads would only spin.
-    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
-        os.environ.setdefault(variable, "1")
+    os.environ.update(ONE_THREAD)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

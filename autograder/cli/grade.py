@@ -50,13 +50,16 @@ def command(
         raise click.BadParameter("it must be a number of points", param_hint="--fail-under")
     if seed is not None:
         course = dataclasses.replace(course, seed=seed)
+    # Whatever stops this run, an earlier run's score must not be taken for its own.
+    for earlier in filter(None, (json_file, junit, markdown)):
+        if earlier.is_file() and not earlier.is_symlink():
+            write_atomically(earlier, "")
     try:
         result = grade_path(submission, course, live=live, require_isolation=require_isolation)
     except UnreadableSubmission as error:
         save(unreadable_result(course, str(error), "unused"))
         raise
     except GraderFault as fault:
-        # An earlier run's score must not be taken for this one's.
         if json_file:
             write_atomically(json_file, json_text(fault_json(str(fault))))
         raise

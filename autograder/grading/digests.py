@@ -9,7 +9,7 @@ from pathlib import Path
 from autograder.config import Course
 from autograder.folders import read_folder, under
 
-_ENGINE_PARTS = ("grading", "intake", "sandbox", "testing", "worker")
+_ENGINE_PARTS = (".", "grading", "intake", "sandbox", "testing", "worker")
 
 
 def course_files(course: Course) -> dict[str, bytes]:

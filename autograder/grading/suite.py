@@ -10,7 +10,7 @@ from typing import Any
 import pytest
 
 from autograder.config import Course
-from autograder.errors import CourseError, course_error
+from autograder.errors import CourseError, InputError, course_error
 from autograder.testing.marks import Mark, mark_of
 from autograder.testing.modules import private_imports
 
@@ -58,7 +58,7 @@ def load_hidden_suite(course: Course) -> Suite:
     checks = _collect(course.hidden_tests)
     functions = [exercise.name for exercise in course.all_exercises]
     for unknown in sorted(course.drop - {*functions, *(check.name for check in checks)}):
-        raise CourseError(
+        raise InputError(
             f"{course.stubs / 'course.toml'}: drop names no test or function {unknown}"
         )
     suite = _by_function(checks, course)
@@ -69,10 +69,10 @@ def load_hidden_suite(course: Course) -> Suite:
                 f"{course.hidden_tests}: {function} needs exactly one test marked gate=True, "
                 f"and has {', '.join(gates) or 'none'}."
             )
-        if not suite[function]:
-            raise CourseError(
-                f"{course.stubs / 'course.toml'}: drop leaves {function} without tests; "
-                "drop the function itself."
+        if gates[0] in course.drop:
+            raise InputError(
+                f"{course.stubs / 'course.toml'}: drop names {gates[0]}, a gate, without which a "
+                f"trivial answer would earn points. Mend that test, or drop {function} itself."
             )
     return suite
 

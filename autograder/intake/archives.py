@@ -1,6 +1,7 @@
 """List zip and tar archives without unpacking them, in bounded memory and time."""
 
 import bz2
+import errno
 import gzip
 import io
 import lzma
@@ -16,6 +17,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, cast
 
+from autograder.errors import disk_fault
 from autograder.intake.clutter import is_clutter_name
 from autograder.intake.limits import (
     MAX_FOLDER_DEPTH,
@@ -93,9 +95,10 @@ def open_zip(container: Container, budget: Budget) -> Folder:
 def _reporting_damage() -> Iterator[None]:
     try:
         yield
-    except (PermissionError, FileNotFoundError) as error:
-        raise Unusable(f"cannot be read ({error.strerror})") from None
-    except _DAMAGE:
+    except _DAMAGE as error:
+        # Decompressors raise OSError without a number, and a damaged offset gives EINVAL.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise disk_fault(error.filename or "an archive", error) from None
         raise Unusable(_DAMAGED) from None
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from autograder.intake.limits import Unusable
+from autograder.errors import DiskFault
 from autograder.intake.tree import File, Node
 
 PACKED_NAME = "submission.zip"
@@ -62,5 +62,5 @@ def _has_engine(children: Mapping[str, Node]) -> bool:
         return False
     try:
         return "__main__.py" in folder.children()
-    except Unusable:
+    except DiskFault:
         return False

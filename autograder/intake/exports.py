@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.config import Course
-from autograder.errors import InputError
+from autograder.errors import DiskFault, InputError
 from autograder.intake.archives import ARCHIVE_SUFFIX, open_zip
 from autograder.intake.canvas import read_canvas
 from autograder.intake.clutter import is_handout, is_system_file, without_clutter
@@ -107,7 +107,7 @@ def _platform_zip(file: File) -> Folder | None:
     """A download that was put in a folder of its own and never unpacked."""
     if file.on_disk is None:
         return None
-    with contextlib.suppress(Unusable):
+    with contextlib.suppress(Unusable, DiskFault):
         folder = open_zip(file.on_disk, Budget(MAX_CLASS_ENTRIES))
         if any(_from_platform(children) for children, _, _ in _levels(folder, set())):
             return folder
@@ -162,7 +162,7 @@ def _holds_work(name: str, node: Node, depth: int = 0) -> bool:
         return is_python(name) or ARCHIVE_SUFFIX.search(name) is not None
     try:
         children = without_clutter(node.children()) if depth < _MOST_WRAPPERS else {}
-    except Unusable:
+    except DiskFault:
         return False
     return any(_holds_work(*child, depth + 1) for child in children.items())
 

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from autograder.config import Course
-from autograder.errors import InputError, UnreadableSubmission
+from autograder.errors import InputError, UnreadableSubmission, disk_fault
 from autograder.intake.companions import name_sources, read_data
 from autograder.intake.limits import Unusable
 from autograder.intake.picking import Picks, pick_modules
@@ -28,7 +28,7 @@ def open_path(path: Path) -> Node:
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(f"There is no file or folder {path}.") from None
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+        raise disk_fault(path, error) from None
 
 
 def read_node(

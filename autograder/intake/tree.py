@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from autograder.errors import disk_fault
 from autograder.intake.limits import Unusable
 
 Parts = tuple[str, ...]
@@ -45,7 +46,7 @@ class DiskFolder:
             with os.scandir(self.path) as entries:
                 return {entry.name: self._child(entry) for entry in entries}
         except OSError as error:
-            raise Unusable(f"cannot be read ({error.strerror})") from None
+            raise disk_fault(self.path, error) from None
 
     def _child(self, entry: os.DirEntry[str]) -> "Node":
         path = self.path / entry.name
@@ -57,7 +58,7 @@ class DiskFolder:
                     return LINK
                 status = path.stat()
         except OSError as error:
-            return unusable(f"cannot be read ({error.strerror})")
+            return File(0, partial(_fail, disk_fault(path, error)))
         if stat.S_ISDIR(status.st_mode):
             return DiskFolder(path, self.root)
         return _disk_file(path, status)
@@ -66,12 +67,12 @@ class DiskFolder:
 Node = File | Folder | DiskFolder
 
 
-def _refuse(reason: str) -> bytes:
-    raise Unusable(reason)
+def _fail(error: Exception) -> bytes:
+    raise type(error)(*error.args)
 
 
 def unusable(reason: str) -> File:
-    return File(0, partial(_refuse, reason))
+    return File(0, partial(_fail, Unusable(reason)))
 
 
 LINK = unusable("is a link, not the file itself")
@@ -100,7 +101,7 @@ def _read_disk(path: Path, size: int) -> bytes:
         with path.open("rb") as stream:
             return stream.read(size)
     except OSError as error:
-        raise Unusable(f"cannot be read ({error.strerror})") from None
+        raise disk_fault(path, error) from None
 
 
 def split_path(name: str) -> Parts:

@@ -21,7 +21,8 @@ from autograder.release.guides import guide_files
 FOLDER = "handout"
 # An allow-list: a new file of the engine reaches students only by being named here.
 _ENGINE = {
-    ".": "__init__ __main__ cache config config_file errors folders result storage submission",
+    ".": "__init__ __main__ cache config config_file errors folders result storage "
+    "submission threads",
     "cli": "__init__ check options pack plot reports",
     "grading": "__init__ diagnoses exam examples explain hints literals marking public "
     "stand_ins suite trial",

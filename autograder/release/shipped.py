@@ -9,6 +9,7 @@ import zipfile
 from typing import Any
 
 from autograder.release.layout import Layout
+from autograder.threads import ONE_THREAD
 
 
 def graded_document(layout: Layout) -> dict[str, Any]:
@@ -20,7 +21,7 @@ def graded_document(layout: Layout) -> dict[str, Any]:
             path = os.pathsep.join(filter(None, (engine, os.environ.get("PYTHONPATH"))))
             subprocess.run(
                 [sys.executable, "-P", "-m", "autograder.release.container", layout.root],
-                env={**os.environ, "PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"},
+                env={**os.environ, "PYTHONPATH": path, **ONE_THREAD},
                 check=False,
             )
     document: dict[str, Any] = (

@@ -17,6 +17,7 @@ from typing import IO, Any
 
 from autograder.cache import cache_folder
 from autograder.errors import GraderFault
+from autograder.threads import ONE_THREAD
 
 _START = Path(__file__).resolve().parent.parent / "worker" / "start.py"
 _INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "SYSTEMROOT", "WINDIR")
@@ -139,9 +140,7 @@ def _start(settings: Mapping[str, Any], **streams: Any) -> "subprocess.Popen[byt
         "MPLBACKEND": "agg",
         "MPLCONFIGDIR": str(cache_folder() / "matplotlib"),
         "MALLOC_ARENA_MAX": "1",
-        "OPENBLAS_NUM_THREADS": "1",
-        "OMP_NUM_THREADS": "1",
-        "MKL_NUM_THREADS": "1",
+        **ONE_THREAD,
     }
     command = [sys.executable, "-S", "-P", "-X", "utf8", str(_START), json.dumps(settings)]
     # In its own session Ctrl-C does not reach it, so it can still clear up.

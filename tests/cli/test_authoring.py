@@ -130,9 +130,13 @@ def test_a_dropped_function_leaves_the_total_and_costs_nothing(starter_copy):
     assert earned(starter_copy, spread="lambda x: 1") == {"center": 3, "standardize": 4}
 
 
-def test_dropping_an_unknown_name_is_refused(starter_copy):
-    edit(starter_copy, "seed = 1", 'seed = 1\ndrop = ["test_typo"]')
-    with pytest.raises(CourseError, match="drop names no test or function test_typo"):
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("test_typo", "no test or function test_typo"), ("test_center_values", ".*a gate")],
+)
+def test_dropping_a_gate_or_an_unknown_name_is_refused(starter_copy, name, message):
+    edit(starter_copy, "seed = 1", f'seed = 1\ndrop = ["{name}"]')
+    with pytest.raises(InputError, match=f"drop names {message}"):
         hidden_exam(load_course(starter_copy))
 
 

@@ -105,6 +105,23 @@ def test_a_fault_is_status_3_and_replaces_an_old_score(run_cli, starter_copy, tm
     assert "score" not in json.loads((tmp_path / "r.json").read_text())
 
 
+def test_a_failed_run_leaves_no_earlier_report(run_cli, tmp_path):
+    reports = {"--json": tmp_path / "j", "--junit": tmp_path / "x", "--markdown": tmp_path / "m"}
+    for path in reports.values():
+        path.write_text("10 / 10")
+    done = run_cli(
+        "grade", tmp_path / "nowhere", *(part for pair in reports.items() for part in pair)
+    )
+    assert (done.returncode, [path.read_text() for path in reports.values()]) == (2, [""] * 3)
+
+
+def test_a_report_is_written_through_a_link(run_cli, partly_right, tmp_path):
+    (tmp_path / "link").symlink_to(tmp_path / "real.json")
+    run_cli("grade", partly_right, "--course", STARTER, "--json", tmp_path / "link")
+    assert (tmp_path / "link").is_symlink()
+    assert json.loads((tmp_path / "real.json").read_text())["score"] == 7
+
+
 def test_new_writes_the_starter_and_never_overwrites(run_cli, tmp_path):
     assert run_cli("new", tmp_path / "mine").returncode == 0
     assert read_folder(tmp_path / "mine") == read_folder(STARTER)
