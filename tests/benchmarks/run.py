@@ -11,6 +11,7 @@ from statistics import mean, median
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
+from breakdown import breakdown
 from meter import average, measure
 from rivals import floor, plain_pytest, stock_otter
 
@@ -78,6 +79,8 @@ def main(scratch, size, large_size):
     report("(a) / (d)", ours / alone)
     report("(c) / (e)", otter / warm, "above 1")
     report("throughput, two cores / one", one_core.wall / two_cores.wall, "at least 1.8")
+    report("    cores kept busy, of two", two_cores.cpu / two_cores.wall)
+    report("    CPU time, on two cores / on one", two_cores.cpu / one_core.cpu)
 
     large = batch(write_class(course, scratch / "large", large_size), 2)
     versus = f"{large_size} / {size}"
@@ -87,6 +90,10 @@ def main(scratch, size, large_size):
     report(f"wall time, {versus}", large.wall / two_cores.wall)
     memory = large.own_megabytes / two_cores.own_megabytes
     report(f"coordinator's peak memory, {versus}", memory, "at most 1.5")
+
+    print("Where a warm grader's time goes")
+    for label, amount in breakdown(course, students):
+        report(f"    {label}", amount)
 
 
 if __name__ == "__main__":
