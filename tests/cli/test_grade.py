@@ -42,6 +42,15 @@ def test_an_assignment_grades_only_its_modules(run_cli, tmp_path):
     assert "least_squares" not in done.stdout
 
 
+def test_the_readme_shows_real_feedback(run_cli, tmp_path):
+    work = shutil.copytree(ROOT / "reference", tmp_path / "work")
+    source = (work / "prototypes.py").read_text("utf-8")
+    (work / "prototypes.py").write_text(source.replace("/ sigma**2", "/ (2 * sigma**2)"), "utf-8")
+    excerpt = (ROOT / "README.md").read_text("utf-8").partition("```text")[2].partition("```")[0]
+    assert "Hint:" in excerpt
+    assert set(excerpt.splitlines()) <= set(run_cli("grade", work).stdout.splitlines())
+
+
 def test_feedback_names_the_mistake_and_its_call_can_be_pasted(run_cli, partly_right, tmp_path):
     out = run_cli("grade", partly_right, "--course", STARTER).stdout
     assert "7 / 10 points" in out
