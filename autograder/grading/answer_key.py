@@ -12,6 +12,7 @@ from autograder.course.model import Course
 from autograder.errors import AutograderError, CourseError, course_error
 from autograder.grading.examples import DRAW, Example, explore, quiet_arithmetic, run_example
 from autograder.grading.known_calls import KnownCalls, Listener
+from autograder.grading.searches import Searches
 from autograder.grading.suite import Check, Suite
 from autograder.protocol.calls import Call
 from autograder.protocol.objects import handle_of, methods_of
@@ -52,6 +53,7 @@ class AnswerKey:
     shrinks: bool = True
     # By a check's name and its example. Drawing fills it in.
     known_calls: dict[tuple[str, Example], KnownCalls] = field(default_factory=dict)
+    searches: Searches = field(default_factory=Searches, init=False)
     _drawn: dict[tuple[str, int], list[Example]] = field(default_factory=dict, init=False)
     _objects: dict[Any, dict[str, frozenset[str]]] = field(default_factory=dict, init=False)
 

@@ -9,7 +9,7 @@ from itertools import chain, takewhile
 from autograder.course.model import Exercise
 from autograder.errors import AutograderError, CourseError, GraderFault, course_error
 from autograder.grading.answer_key import TEST_FAILURES, AnswerKey
-from autograder.grading.examples import DRAW, SHRINK, Example, Stop, explore, run_example
+from autograder.grading.examples import DRAW, Example, Stop, explore, run_example
 from autograder.grading.known_calls import PASSED, Heard, KnownCalls, request_for, trail
 from autograder.grading.stand_ins import StandIns
 from autograder.grading.suite import Check
@@ -112,8 +112,7 @@ class FunctionRun:
 
         if recorded.check.is_property and not (recorded.ended_worker or recorded.not_started):
             self.begin()
-            course = self.answer_key.course
-            explore(recorded.check, course.seed, course.limits.examples, SHRINK, passes)
+            self.answer_key.searches.run(recorded.check, self.answer_key.course, passes)
         return found
 
     def begin(self) -> None:
