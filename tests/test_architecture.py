@@ -2,6 +2,8 @@
 
 import ast
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -69,3 +71,11 @@ def test_the_engine_neither_imports_nor_names_the_course():
     for path in FILES:
         assert forbidden.isdisjoint(name.split(".")[0] for name in imports_of(path)), path
         assert not re.search(rf"\b({'|'.join(names)})\b", path.read_text("utf-8")), path
+
+
+def test_a_batch_can_start_its_cores_before_it_loads_the_tests_libraries():
+    code = "import sys, autograder.cli.batch; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"autograder.batch.run", "pytest", "hypothesis", "scipy"} & set(loaded) == {
+        "autograder.batch.run"
+    }

@@ -8,7 +8,6 @@ from pathlib import Path
 from autograder.common.processes import JobLost
 from autograder.common.service import describe
 from autograder.course.model import Course
-from autograder.grading.grader import Grader, unreadable_result
 from autograder.grading.result import Result
 from autograder.submissions.submission import Submission
 
@@ -39,6 +38,9 @@ def hang_seconds(course: Course) -> float:
 
 @contextmanager
 def grading(setup: Setup) -> Iterator[Callable[[Work], Result]]:
+    # The coordinator only names this function, and is spared pytest and Hypothesis.
+    from autograder.grading.grader import Grader, unreadable_result
+
     course = setup.course
     with Grader(course, setup.recording, setup.protect, setup.require_isolation) as grader:
         isolation = grader.isolation

@@ -12,19 +12,19 @@ from autograder.batch.identity import refuse_another_assignment
 from autograder.batch.job import Setup, Work, grading, hang_seconds
 from autograder.batch.overrides import keep_overrides, overrides_for
 from autograder.batch.publish import GRADEBOOK, grades, scores_of, write_outputs, write_pages
-from autograder.batch.similar import read_outside, with_pairs
+from autograder.batch.similar import Comparison, read_outside
+from autograder.common.cache import cached
 from autograder.common.pool import LocalPool, Pool, as_they_finish, cores
 from autograder.common.processes import JobLost
 from autograder.common.progress import with_progress
 from autograder.common.service import describe
-from autograder.course.digests import course_digest, digest_of
+from autograder.course.digests import course_digest, digest_of, recording_key
 from autograder.course.model import Course
 from autograder.errors import InputError, UnreadableSubmission
 from autograder.gradebook.enrolment import enrol
 from autograder.gradebook.grades import ClassSummary, Move
 from autograder.gradebook.mark_store import read_marks
 from autograder.gradebook.overriding import apply_overrides
-from autograder.grading.recording import recording_for
 from autograder.grading.result import Result
 from autograder.platforms.downloads import load_hand_in, read_class
 from autograder.platforms.returns import (
@@ -79,13 +79,13 @@ def run_batch(
     # Whatever can be refused is refused before the folder changes.
     students, _ = apply_overrides(record.students, overrides_for(out, overrides), course.late)
     folder, marks = BatchFolder(out, record), read_marks(out)
-    outside = read_outside(compare_with, course, out)
+    comparison = Comparison(folder, read_outside(compare_with, course, out))
     store.last_scores(out)
 
     with store.grading_into(out):
         protect = tuple(path.resolve() for path in (class_path, out, *compare_with))
         patience = watchdog or hang_seconds(course)
-        setup = Setup(course, recording_for(course), protect, require_isolation, patience)
+        setup = Setup(course, _recording(course), protect, require_isolation, patience)
         with contextlib.closing(_pool(setup, jobs, scheduler)) as pool:
             with store.publishing(out):
                 replaced = keep_overrides(out, overrides)
@@ -96,9 +96,10 @@ def run_batch(
                 row = folder.remembered_grade(students[id_], marks.of(id_), result)
                 with store.publishing(out):
                     write_pages(folder, row, result)
+                comparison.read(id_)
                 reused += was_reused
         del export, students  # Comparing the class takes the most memory.
-        record = with_pairs(folder, outside)
+        record = comparison.record_with_pairs()
         return replace(_finish(folder, record, plan, replaced), reused=reused)
 
 
@@ -111,6 +112,17 @@ def _check_paths(class_path: Path, out: Path, *tables: Path | None) -> None:
     for table in filter(None, tables):
         if any(map(table.resolve().is_relative_to, written)):
             raise InputError(f"The batch would write over {table}. Move or rename that file.")
+
+
+def _recording(course: Course) -> bytes:
+    """No core can start until this is there, so the engine is imported only to make a new one."""
+
+    def record() -> bytes:
+        from autograder.grading.recording import recording_for
+
+        return recording_for(course)
+
+    return cached(recording_key(course), record)
 
 
 def _pool(setup: Setup, jobs: int | None, scheduler: str | None) -> Pool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from autograder.batch.folder import RECORD, BatchFolder, ClassRecord, open_folder
@@ -10,7 +11,9 @@ from autograder.common.service import describe
 from autograder.course.model import Course
 from autograder.errors import InputError, UnreadableSubmission
 from autograder.platforms.downloads import load_hand_in, read_class
-from autograder.similarity import Work, find_pairs, read_corpus
+from autograder.similarity import Work, read_corpus
+from autograder.similarity.fingerprints import Fingerprint, Fingerprinter
+from autograder.similarity.pairs import pairs_among
 from autograder.submissions.submission import Submission
 
 
@@ -28,17 +31,43 @@ def read_outside(paths: Iterable[Path], course: Course, out: Path) -> dict[str, 
     return outside
 
 
-def with_pairs(folder: BatchFolder, outside: Mapping[str, Submission]) -> ClassRecord:
-    """The folder's record with its similar pairs. The outside work that is in one is stored."""
-    record = folder.record
-    try:
-        pairs = tuple(find_pairs(_works(folder, outside), folder.course))
-    except Exception as error:  # No submission may keep the class from its grades.
-        warning = f"Submissions were not compared for copying. {describe(error)}"
-        return replace(record, warnings=(*record.warnings, warning))
-    paired = {id_ for pair in pairs for id_ in (pair.id_a, pair.id_b)}
-    kept = {name: folder.keep_work(work) for name, work in outside.items() if name in paired}
-    return replace(record, pairs=pairs, outside=kept)
+class Comparison:
+    def __init__(self, folder: BatchFolder, outside: Mapping[str, Submission]) -> None:
+        self._folder, self._outside = folder, outside
+        self._read: dict[str, Fingerprint] = {}
+
+    def read(self, id_: str) -> None:
+        """Read a graded student's code now, so that no core idles while it is done at the end."""
+        # Which member stands for a group is known only then, and a failure will repeat then.
+        with suppress(Exception):
+            if not self._folder.students[id_].group and (work := self._folder.submission(id_)):
+                self._read[id_] = self._fingerprint(id_, work)
+
+    def record_with_pairs(self) -> ClassRecord:
+        """The folder's record with its similar pairs. The outside work that is in one is stored."""
+        folder, record = self._folder, self._folder.record
+        try:
+            pairs = tuple(pairs_among(self._fingerprints(), folder.course))
+        except Exception as error:  # No submission may keep the class from its grades.
+            warning = f"Submissions were not compared for copying. {describe(error)}"
+            return replace(record, warnings=(*record.warnings, warning))
+        paired = {id_ for pair in pairs for id_ in (pair.id_a, pair.id_b)}
+        kept = {n: folder.keep_work(work) for n, work in self._outside.items() if n in paired}
+        return replace(record, pairs=pairs, outside=kept)
+
+    @cached_property
+    def _fingerprinter(self) -> Fingerprinter:
+        return Fingerprinter(self._folder.course)
+
+    def _fingerprint(self, id_: str, work: Submission) -> Fingerprint:
+        result = self._folder.result(id_)
+        return self._fingerprinter.of(Work(id_, work.sources, result.functions if result else ()))
+
+    def _fingerprints(self) -> Iterator[Fingerprint]:
+        for id_, work in _hand_ins(self._folder):
+            yield self._read.pop(id_) if id_ in self._read else self._fingerprint(id_, work)
+        for name, work in self._outside.items():
+            yield self._fingerprinter.of(Work(name, work.sources, outside=True))
 
 
 def _work_in(path: Path, course: Course, out: Path) -> Iterator[tuple[str, Submission]]:
@@ -57,13 +86,6 @@ def _work_in(path: Path, course: Course, out: Path) -> Iterator[tuple[str, Submi
     for entry in export.entries:
         with suppress(UnreadableSubmission):
             yield f"{name}/{entry.people[0].id}", load_hand_in(entry, course)
-
-
-def _works(folder: BatchFolder, outside: Mapping[str, Submission]) -> Iterator[Work]:
-    for id_, work in _hand_ins(folder):
-        result = folder.result(id_)
-        yield Work(id_, work.sources, result.functions if result else ())
-    yield from (Work(name, work.sources, outside=True) for name, work in outside.items())
 
 
 def _hand_ins(folder: BatchFolder) -> Iterator[tuple[str, Submission]]:

@@ -31,8 +31,12 @@ _RARE_BUG_SHARE = 0.02
 
 def find_pairs(works: Iterable[Work], course: Course) -> list[Pair]:
     """Most alike first. No source is kept, so `works` may be read as they are needed."""
-    fingerprinter = Fingerprinter(course)
-    prints = sorted(map(fingerprinter.of, works), key=lambda each: (each.outside, each.id))
+    return pairs_among(map(Fingerprinter(course).of, works), course)
+
+
+def pairs_among(fingerprints: Iterable[Fingerprint], course: Course) -> list[Pair]:
+    """It uses the fingerprints up."""
+    prints = sorted(fingerprints, key=lambda each: (each.outside, each.id))
     if len(prints) < 2:
         return []
     index = _Index(prints, course)

@@ -6,6 +6,7 @@ from autograder.batch.folder import open_folder
 from autograder.batch.run import run_batch
 from autograder.course.config import load_course
 from autograder.errors import InputError
+from autograder.similarity.fingerprints import Fingerprinter
 
 ODD = """
 import numpy as np
@@ -64,3 +65,14 @@ def test_copies_are_listed_from_the_class_and_from_outside_and_change_no_score(r
     (online / "found.py").unlink()
     with pytest.raises(InputError, match="online"):
         suspicious(room.out, compare_with=[online])
+
+
+def test_work_that_cannot_be_compared_keeps_nobody_from_a_grade(room, monkeypatch):
+    def fail(*_):
+        raise ValueError("odd code")
+
+    monkeypatch.setattr(Fingerprinter, "of", fail)
+    room.hand_in("author", room.right)
+    summary = run_batch(load_course(room.course), room.export, room.out, jobs=1)
+    assert any("not compared for copying" in each for each in summary.warnings)
+    assert summary.rows[0].score == summary.course.points
