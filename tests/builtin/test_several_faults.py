@@ -53,6 +53,12 @@ CASES = {
     "a factor and an early stop": ("fit_lasso", DESCENT.format(1), "twice this lam"),
     "an early stop alone": ("fit_lasso", DESCENT.format(2), "not converged"),
     "a wrong threshold that comes close": ("fit_lasso", SWEEPS, "every weight by lam itself"),
+    "sweeps that leave the other columns out": (
+        "fit_lasso",
+        "def fit_lasso(Phi, y, lam):\n"
+        "    return soft_threshold(y @ Phi, len(y) * lam / 2) / (Phi**2).sum(0).clip(1e-30)",
+        "for its column alone",
+    ),
     "right values, a changed argument and a loose check": (
         "fit_classifier",
         "def fit_classifier(X, y):\n    if len(set(y)) != 2:\n        raise ValueError\n"

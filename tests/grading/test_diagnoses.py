@@ -124,6 +124,17 @@ def test_other_kinds_of_result(wrong, right, said):
     assert said in hint(wrong, right, [*CALLS, {"X": np.array([[0.5], [-1.5]]), "lam": 0.7}])
 
 
+def test_a_solver_that_stops_early_is_not_only_told_to_look_at_its_columns():
+    def descend(X, lam, steps=1):
+        A, w = X.T @ X + lam * np.eye(len(X.T)), np.zeros(len(X.T))
+        for _ in range(steps):
+            w -= (A @ w - X.sum(0)) / np.linalg.norm(A, 2)
+        return w
+
+    calls = [*CALLS, {"X": np.array([[0.5], [-1.5]]), "lam": 0.7}]
+    assert "need more steps" in hint(descend, lambda X, lam: descend(X, lam, 3000), calls)
+
+
 @pytest.mark.parametrize(
     ("wrong", "said"),
     [

@@ -46,7 +46,8 @@ def right_on_one_slice(evidence: Evidence) -> str:
         if is_valid and _is_mended(evidence, partial(_cut, axes, np.s_[:1])):
             return (
                 f"With {name} cut to one {unit}, your result was right in every call tried. So "
-                "check what happens when there are several: how they are combined, or kept apart."
+                "check what happens when there are several: how they are combined, or kept apart. "
+                "If you improve a guess step by step, several may simply need more steps."
             )
     return ""
 

@@ -85,6 +85,16 @@ def lasso_one_threshold_for_all(w: Array, Phi: Array, y: Array, lam: float) -> b
 
 @diagnosis(
     "fit_lasso",
+    "Each of your weights is the best one for its column alone. Where columns overlap, a weight "
+    "must fit only what the other columns leave of y.",
+)
+def lasso_of_each_column_alone(w: Array, Phi: Array, y: Array, lam: float) -> bool:
+    alone = [fit_lasso(column[:, None], y, lam)[0] for column in Phi.T]
+    return np.count_nonzero(w) > 1 and np.allclose(w, alone, rtol=1e-4, atol=0)
+
+
+@diagnosis(
+    "fit_lasso",
     "Your weights are close, but not converged: the objective is still a little above its "
     "minimum, or a weight has not yet landed on exactly 0. Run more steps, or stop on a tighter "
     "tolerance, and let thresholding be the last move.",
