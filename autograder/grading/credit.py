@@ -9,7 +9,8 @@ from autograder.course.model import Course, Exercise
 from autograder.grading.examples import Example
 from autograder.grading.forms import attempt_reformed, form_faults
 from autograder.grading.function_run import FunctionRun
-from autograder.grading.recognition import Match, behaves_like, explains
+from autograder.grading.known_calls import Heard
+from autograder.grading.recognition import Match, behaves_like, explains, replies_like
 from autograder.grading.result import FunctionResult, Status
 from autograder.grading.rules import breaches
 from autograder.grading.suite import Check
@@ -70,7 +71,10 @@ def _offers(
             share = retest.share(partial(explains, key, function, code))
             some = " on the tests that it accounts for" * (share < 1)
             yield most * share, f"Its wrong results are of a known kind, {worth}{some}.{also}"
-        elif retest.share(partial(behaves_like, key, function, code)) == 1:
+            continue
+        if len(matches) == 1:  # A diagnosis would need the failures themselves.
+            retest.waived = partial(replies_like, key, function, code)
+        if retest.share(partial(behaves_like, key, function, code)) == 1:
             yield most, f"On every scored input it behaves like a known mistake, {worth}.{also}"
 
 
@@ -81,6 +85,7 @@ class _Retest:
     run: FunctionRun
     verdict: Verdict
     reforms: bool
+    waived: Callable[[Heard], bool] | None = None  # a quicker way to excuse a reply
     _outcomes: dict[tuple[str, Example], FailedExample | None] = field(default_factory=dict)
 
     def share(self, excused: Callable[[FailedExample], bool]) -> Fraction:
@@ -107,7 +112,8 @@ class _Retest:
         return True
 
     def _attempt(self, check: Check, example: Example) -> FailedExample | None:
-        attempt = partial(attempt_reformed, self.run) if self.reforms else self.run.replay
+        replay = partial(self.run.replay, waived=self.waived)
+        attempt = partial(attempt_reformed, self.run) if self.reforms else replay
         failed = attempt(check, example)
         if failed and failed.ended_worker and not failed.timed_out:
             self.run.begin()  # A crash counts only once it has repeated in a new worker.

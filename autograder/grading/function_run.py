@@ -152,9 +152,16 @@ class FunctionRun:
         return self.run(check, example)[1]
 
     def replay(
-        self, check: Check, example: Example, company: Iterable[Example] = ()
+        self,
+        check: Check,
+        example: Example,
+        company: Iterable[Example] = (),
+        waived: Callable[[Heard], bool] | None = None,
     ) -> FailedExample | None:
-        """`attempt`, but quicker. The calls of the `company` after it may go out with its own."""
+        """`attempt`, but quicker. The calls of the `company` after it may go out with its own.
+
+        An example of one call is not judged if that call and its reply are `waived`.
+        """
         if (known := self._known(check, example)) is None:
             return self.attempt(check, example)
         others = (self._known(check, other) for other in company if known.is_only)
@@ -166,6 +173,8 @@ class FunctionRun:
             early.append((request, reply))
             if (request := known.steps.get(so_far := trail(so_far, reply))) == PASSED:
                 return None
+        if waived and early and known.is_only and waived(early[0]):
+            return None
         self._early, self._heard = early, []
         try:
             if (failed := self.attempt(check, example)) is None:

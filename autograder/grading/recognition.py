@@ -10,12 +10,15 @@ import numpy as np
 
 from autograder.errors import AutograderError
 from autograder.grading.answer_key import TEST_FAILURES, AnswerKey
-from autograder.grading.examples import run_example
+from autograder.grading.examples import run_example, thaw
 from autograder.grading.hints import RETURNED, Answers, Behaviour, behaviour_of, is_checked, same
+from autograder.grading.known_calls import Heard
 from autograder.grading.transcripts import Script, play, script_of
 from autograder.grading.variants import backend_with, entries_in, error_gist
 from autograder.grading.verdict import FailedExample
 from autograder.protocol.calls import Call, Reply
+from autograder.protocol.codec import encode
+from autograder.protocol.messages import reply_message
 from autograder.protocol.values import copied
 from autograder.testing.contract import Violation
 from autograder.testing.modules import in_folder
@@ -180,6 +183,15 @@ def behaves_like(key: AnswerKey, function: str, mistake: Code, failed: FailedExa
         raise
     except TEST_FAILURES:
         return _alike(key, function, _played(failed.calls), _played(calls_of(student)))
+    return False
+
+
+def replies_like(key: AnswerKey, function: str, mistake: Code, heard: Heard) -> bool:
+    """Whether the mistake's reply is the same to the byte, so that no test can tell them apart."""
+    request, reply = heard
+    with contextlib.suppress(Exception), in_folder(key.course.data_home):
+        own = backend_with(key.reference, function, mistake)(Call(*thaw(request)))
+        return encode(reply_message(own)) == reply
     return False
 
 

@@ -164,6 +164,17 @@ def test_credit(grader, name, old, new, earned, why):
     assert result.tested == (0 if earned else None)
 
 
+@pytest.mark.parametrize(("elsewhere", "earned"), [("", 1.6), (" + (len(x) > 3)", 0)])
+def test_a_mistakes_own_replies_are_not_judged_again(grader, monkeypatch, elsewhere, earned):
+    edit = SHRINK, f"{SHRINK} - lam{elsewhere}"
+    judged = graded(
+        grader, "shrink", *edit, key=dataclasses.replace(grader.answer_key, known_calls={})
+    )
+    assert float(judged.earned) == earned
+    monkeypatch.setattr("autograder.grading.credit.behaves_like", lambda *_: False)
+    assert graded(grader, "shrink", *edit) == judged
+
+
 def test_a_wrong_form_earns_a_share_of_what_its_values_earn(grader):
     result = graded(grader, "shrink", SHRINK, f"np.c_[{SHRINK}]", "lam < 0", "False")
     assert result.earned == 4 * Fraction(1, 2) * Fraction(3, 4)

@@ -90,7 +90,7 @@ def lasso_one_threshold_for_all(w: Array, Phi: Array, y: Array, lam: float) -> b
 )
 def lasso_of_each_column_alone(w: Array, Phi: Array, y: Array, lam: float) -> bool:
     alone = [fit_lasso(column[:, None], y, lam)[0] for column in Phi.T]
-    return np.count_nonzero(w) > 1 and np.allclose(w, alone, rtol=1e-4, atol=0)
+    return bool(np.count_nonzero(w) > 1 and np.allclose(w, alone, rtol=1e-4, atol=0))
 
 
 @diagnosis(
