@@ -1,7 +1,7 @@
 """Compare the class's work with itself, and with work from outside it."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -11,9 +11,9 @@ from autograder.common.service import describe
 from autograder.course.model import Course
 from autograder.errors import InputError, UnreadableSubmission
 from autograder.platforms.downloads import load_hand_in, read_class
-from autograder.similarity import Work, read_corpus
-from autograder.similarity.fingerprints import Fingerprint, Fingerprinter
+from autograder.similarity import Pair, Work, read_corpus
 from autograder.similarity.pairs import pairs_among
+from autograder.similarity.shelf import Shelf
 from autograder.submissions.submission import Submission
 
 
@@ -34,20 +34,20 @@ def read_outside(paths: Iterable[Path], course: Course, out: Path) -> dict[str, 
 class Comparison:
     def __init__(self, folder: BatchFolder, outside: Mapping[str, Submission]) -> None:
         self._folder, self._outside = folder, outside
-        self._read: dict[str, Fingerprint] = {}
+        self._read: set[str] = set()
 
     def read(self, id_: str) -> None:
         """Read a graded student's code now, so that no core idles while it is done at the end."""
         # Which member stands for a group is known only then, and a failure will repeat then.
         with suppress(Exception):
             if not self._folder.students[id_].group and (work := self._folder.submission(id_)):
-                self._read[id_] = self._fingerprint(id_, work)
+                self._add(id_, work)
 
     def record_with_pairs(self) -> ClassRecord:
         """The folder's record with its similar pairs. The outside work that is in one is stored."""
         folder, record = self._folder, self._folder.record
         try:
-            pairs = tuple(pairs_among(self._fingerprints(), folder.course))
+            pairs = self._pairs()
         except Exception as error:  # No submission may keep the class from its grades.
             warning = f"Submissions were not compared for copying. {describe(error)}"
             return replace(record, warnings=(*record.warnings, warning))
@@ -56,18 +56,21 @@ class Comparison:
         return replace(record, pairs=pairs, outside=kept)
 
     @cached_property
-    def _fingerprinter(self) -> Fingerprinter:
-        return Fingerprinter(self._folder.course)
+    def _shelf(self) -> Shelf:
+        return Shelf(self._folder.course)
 
-    def _fingerprint(self, id_: str, work: Submission) -> Fingerprint:
+    def _add(self, id_: str, work: Submission) -> None:
         result = self._folder.result(id_)
-        return self._fingerprinter.of(Work(id_, work.sources, result.functions if result else ()))
+        self._shelf.add(Work(id_, work.sources, result.functions if result else ()))
+        self._read.add(id_)
 
-    def _fingerprints(self) -> Iterator[Fingerprint]:
-        for id_, work in _hand_ins(self._folder):
-            yield self._read.pop(id_) if id_ in self._read else self._fingerprint(id_, work)
-        for name, work in self._outside.items():
-            yield self._fingerprinter.of(Work(name, work.sources, outside=True))
+    def _pairs(self) -> tuple[Pair, ...]:
+        with closing(self._shelf) as shelf:
+            for id_, work in _hand_ins(self._folder, self._read):
+                self._add(id_, work)
+            for name, work in self._outside.items():
+                shelf.add(Work(name, work.sources, outside=True))
+            return tuple(pairs_among(shelf, self._folder.course))
 
 
 def _work_in(path: Path, course: Course, out: Path) -> Iterator[tuple[str, Submission]]:
@@ -88,10 +91,10 @@ def _work_in(path: Path, course: Course, out: Path) -> Iterator[tuple[str, Submi
             yield f"{name}/{entry.people[0].id}", load_hand_in(entry, course)
 
 
-def _hand_ins(folder: BatchFolder) -> Iterator[tuple[str, Submission]]:
+def _hand_ins(folder: BatchFolder, but: Iterable[str] = ()) -> Iterator[tuple[str, Submission]]:
     """A group's work comes once, under its first member."""
-    teammates: set[str] = set()
+    passed_over = set(but)
     for id_, student in folder.students.items():
-        if id_ not in teammates and (work := folder.submission(id_)):
-            teammates.update(student.group)
+        if id_ not in passed_over and (work := folder.submission(id_)):
+            passed_over.update(student.group)
             yield id_, work

@@ -7,7 +7,6 @@ import textwrap
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +20,7 @@ from autograder.submissions.exported import script_cells
 from autograder.submissions.notebook import Notebook
 from autograder.submissions.source import Function, SourceFile
 
-Counts = NDArray[np.unsignedinteger[Any]]
+Counts = NDArray[np.uint32]
 _GUIDE_CODE = re.compile(r"^ *```py\w*\n(.*?)^ *```", re.M | re.S)
 _MOST_HASHES = 20_000
 
@@ -46,7 +45,6 @@ class Fingerprinter:
         self._course = course
         self._graded = {name for e in course.all_exercises for name in e.name.split(".")}
         self._given: set[int] = set()
-        self._layouts: dict[tuple[tuple[str, str], ...], tuple[tuple[str, str], ...]] = {}
         for text in _handed_out(course):
             reader = _Reader({"": SourceFile(text)}, self._graded)
             for _, name in reader.definitions.values():
@@ -78,20 +76,15 @@ class Fingerprinter:
                         short = hash((index, number)) % 2**32
                         found.setdefault(short, (len(exercises), shapes.lines[number]))
                 exercises[place] = index
-        owners, lines = (_narrow([each[side] for each in found.values()]) for side in (0, 1))
+        owners, lines = np.array([*found.values()], np.uint32).reshape(-1, 2).T
         bugs = {
             (f.name, f.mistake or f.behaviour): f.mistake
             for f in work.functions
             if f.status is Status.FAILED and (f.mistake or f.behaviour) and not f.waits_for
         }
-        hashes, served = np.array([*found], np.uint32), _narrow([*exercises.values()])
-        layout = self._layouts.setdefault(tuple(exercises), tuple(exercises))  # shared by many
-        return Fingerprint(work.id, work.outside, hashes, owners, lines, served, layout, bugs)
-
-
-def _narrow(numbers: list[int]) -> Counts:
-    """In the fewest bytes, since a whole class's are held at once."""
-    return np.array(numbers, np.min_scalar_type(max(numbers, default=0)))
+        hashes, served = (np.array([*each], np.uint32) for each in (found, exercises.values()))
+        places = tuple(exercises)
+        return Fingerprint(work.id, work.outside, hashes, owners, lines, served, places, bugs)
 
 
 class _Reader:

@@ -1,16 +1,21 @@
 """Weigh the evidence that two hand-ins have one origin. docs/similarity.md gives the method."""
 
 import math
+import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from functools import lru_cache
+from itertools import combinations, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from autograder.course.model import Course
-from autograder.similarity.fingerprints import Fingerprint, Fingerprinter
+from autograder.similarity.fingerprints import Fingerprint
 from autograder.similarity.model import Match, Pair, SharedBug, Span, Work
+from autograder.similarity.shelf import Shelf
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -27,16 +32,19 @@ _BITS_A_HASH, _BITS_A_RARE_HASH = 0.4, 0.3
 _COPIED_SHARE = 0.95
 _MARGIN_BITS = 7
 _RARE_BUG_SHARE = 0.02
+_AT_A_TIME = 250
 
 
 def find_pairs(works: Iterable[Work], course: Course) -> list[Pair]:
     """Most alike first. No source is kept, so `works` may be read as they are needed."""
-    return pairs_among(map(Fingerprinter(course).of, works), course)
+    with closing(Shelf(course)) as shelf:
+        for work in works:
+            shelf.add(work)
+        return pairs_among(shelf, course)
 
 
-def pairs_among(fingerprints: Iterable[Fingerprint], course: Course) -> list[Pair]:
-    """It uses the fingerprints up."""
-    prints = sorted(fingerprints, key=lambda each: (each.outside, each.id))
+def pairs_among(prints: Shelf, course: Course) -> list[Pair]:
+    prints.sort()
     if len(prints) < 2:
         return []
     index = _Index(prints, course)
@@ -46,8 +54,8 @@ def pairs_among(fingerprints: Iterable[Fingerprint], course: Course) -> list[Pai
     threshold = math.log2(math.comb(len(prints), 2)) + _MARGIN_BITS
     return [
         Pair(
-            prints[a].id,
-            prints[b].id,
+            index.ids[a],
+            index.ids[b],
             round(bits / (bits + threshold), 4),
             bits >= threshold,
             tuple(index.matches(a, b)),
@@ -59,42 +67,48 @@ def pairs_among(fingerprints: Iterable[Fingerprint], course: Course) -> list[Pai
 
 
 class _Index:
-    """Who holds each hash and each bug. Hand-ins are known by their position in `prints`.
+    """Who holds each hash and each bug. Hand-ins are known by their position in `prints`."""
 
-    It takes their hashes over, and numbers them from 0.
-    """
-
-    def __init__(self, prints: Sequence[Fingerprint], course: Course) -> None:
-        self._prints = prints
+    def __init__(self, prints: Shelf, course: Course) -> None:
+        self._size = len(prints)
         self._modules = np.array([course.modules.index(e.module) for e in course.exercises], int)
-        distinct, self._counts = _counted([each.hashes for each in prints])
-        self._numbers = [each.hashes for each in prints]
-        for hashes in self._numbers:  # In place, since they are most of a large class's memory.
-            hashes[:] = distinct.searchsorted(hashes)
-        self._starts = np.cumsum(self._counts) - self._counts
-        self._holders = np.empty(self._counts.sum(), np.min_scalar_type(len(prints)))
-        free = self._starts.copy()
-        for a, numbers in enumerate(self._numbers):
-            self._holders[free[numbers]] = a
-            free[numbers] += 1
-        self._weights = np.log2((len(prints) + _UNSEEN_STUDENTS) / self._counts)
-        self._totals = [self._by_exercise(a, slice(None)) for a in range(len(prints))]
-        self._class_size = sum(not each.outside for each in prints)
+        distinct = _distinct(prints)
+
+        @lru_cache(maxsize=8)
+        def numbered(a: int) -> Fingerprint:
+            """With each hash as its position among all the distinct ones."""
+            each = prints[a]
+            return replace(each, hashes=distinct.searchsorted(each.hashes).astype(np.uint32))
+
+        self._print = numbered
+        self._counts = np.zeros(len(distinct), int)
         self._bugs: dict[tuple[str, str], list[int]] = defaultdict(list)
-        for a, each in enumerate(prints):
+        self.ids: list[str] = []
+        self._class_size = 0
+        for a, each in enumerate(map(numbered, range(self._size))):
+            self._counts[each.hashes] += 1
+            self._class_size += not each.outside
+            self.ids.append(each.id)
             for bug in each.bugs:
                 self._bugs[bug].append(a)
+        self._weights = np.log2((self._size + _UNSEEN_STUDENTS) / self._counts)
+        self._starts = np.cumsum(self._counts) - self._counts
+        self._holders = np.empty(self._counts.sum(), np.min_scalar_type(self._size))
+        self._totals = np.empty((self._size, len(self._modules)))
+        free = self._starts.copy()
+        for a, each in enumerate(map(numbered, range(self._size))):
+            self._holders[free[each.hashes]] = a
+            free[each.hashes] += 1
+            self._totals[a] = self._by_exercise(a, slice(None))
         self._few = max(3, _RARE_BUG_SHARE * len(prints))
 
     def candidates(self) -> Iterator[tuple[int, int]]:
         """For each student, the few who share most that is rare, so the work grows linearly."""
-        size = len(self._prints)
-        for a, each in enumerate(self._prints[: self._class_size]):
-            is_rare = self._counts[self._numbers[a]] <= _MOST_HOLDERS
-            rare, modules = (
-                self._numbers[a][is_rare],
-                self._modules[each.exercises[each.owners[is_rare]]],
-            )
+        size = self._size
+        for a, each in enumerate(map(self._print, range(self._class_size))):
+            is_rare = self._counts[each.hashes] <= _MOST_HOLDERS
+            rare = each.hashes[is_rare]
+            modules = self._modules[each.exercises[each.owners[is_rare]]]
             counts = self._counts[rare]
             steps = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
             others = self._holders[np.repeat(self._starts[rare], counts) + steps]
@@ -118,7 +132,7 @@ class _Index:
         bits = np.log2(1 - _COPIED_SHARE + _COPIED_SHARE * ratios) * both_wrote
         # Each module is copied or not, at even odds.
         total = float((np.logaddexp2(0, np.bincount(self._modules, bits)) - 1).sum())
-        size = len(self._prints) + _UNSEEN_STUDENTS
+        size = self._size + _UNSEEN_STUDENTS
         # A mistake that the catalogue foresaw is one that people make by themselves.
         bugs = (
             math.log2(size / g.students) / (2 if g.mistake else 1) for g in self.shared_bugs(a, b)
@@ -126,14 +140,14 @@ class _Index:
         return max(total, 0) + sum(bugs)
 
     def shared_bugs(self, a: int, b: int) -> Iterator[SharedBug]:
-        for bug, mistake in self._prints[a].bugs.items():
+        for bug, mistake in self._print(a).bugs.items():
             students = len(self._bugs[bug])
-            if bug in self._prints[b].bugs and students <= self._few:
+            if bug in self._print(b).bugs and students <= self._few:
                 yield SharedBug(bug[0], mistake, students)
 
     def matches(self, a: int, b: int) -> Iterator[Match]:
         """The parts that count as evidence, in the order of the exercises."""
-        left, right = self._prints[a], self._prints[b]
+        left, right = self._print(a), self._print(b)
         in_a, in_b = self._shared(a, b)
         telling = (self._ratios(a, in_a, b) > 1)[left.exercises[left.owners[in_a]]]
         in_a, in_b = in_a[telling], in_b[telling]
@@ -144,21 +158,22 @@ class _Index:
                 yield Match(_span(left, one, in_a[part]), _span(right, other, in_b[part]))
 
     def _shared(self, a: int, b: int) -> tuple[Indices, Indices]:
-        _, in_a, in_b = np.intersect1d(self._numbers[a], self._numbers[b], True, True)
+        _, in_a, in_b = np.intersect1d(self._print(a).hashes, self._print(b).hashes, True, True)
         return in_a, in_b
 
     def _by_exercise(self, a: int, part: Indices | slice, values: Floats | None = None) -> Floats:
         """Sums of `values`, or else of weights, over some of a hand-in's hashes."""
-        each = self._prints[a]
-        values = self._weights[self._numbers[a][part]] if values is None else values
+        each = self._print(a)
+        values = self._weights[each.hashes[part]] if values is None else values
         sums = np.bincount(each.exercises[each.owners[part]], values, len(self._modules))
         return sums.astype(float)
 
     def _ratios(self, a: int, shared: Indices, b: int) -> Floats:
         """For each exercise, the odds of its likeness if copied against those by chance."""
-        each, numbers = self._prints[a], self._numbers[a][shared]
+        each = self._print(a)
+        numbers = each.hashes[shared]
         overlap = self._by_exercise(a, shared) / (np.sqrt(self._totals[a] * self._totals[b]) + 1e-9)
-        likeness = np.clip((overlap - _UNLIKE) / (_ALIKE - _UNLIKE), 0, 1)
+        likeness: Floats = np.clip((overlap - _UNLIKE) / (_ALIKE - _UNLIKE), 0, 1)
         # A function's hashes come together, so it is only as rare as the rarest of them.
         rarest = np.zeros(len(self._modules))
         np.maximum.at(rarest, each.exercises[each.owners[shared]], self._weights[numbers])
@@ -168,14 +183,15 @@ class _Index:
         return likeness * np.exp2(likeness * np.minimum(bits, 60))
 
 
-def _counted(arrays: Sequence[Hashes]) -> tuple[Hashes, Indices]:
-    """The distinct values and their counts, in far less memory than `np.unique` takes."""
-    every = np.concatenate(arrays)
-    every.sort()
-    distinct = np.append(every[:1], every[1:][every[1:] != every[:-1]])
-    return distinct, every.searchsorted(distinct, "right") - every.searchsorted(distinct)
+def _distinct(prints: Shelf) -> Hashes:
+    """A few hand-ins at a time, so that all their hashes are never held at once."""
+    found, hashes = np.zeros(0, np.uint32), (each.hashes for each in prints)
+    while some := list(islice(hashes, _AT_A_TIME)):
+        found = np.union1d(found, np.concatenate(some))
+    return found
 
 
 def _span(work: Fingerprint, owner: int, hashes: Indices) -> Span:
     lines = work.lines[hashes]
-    return Span(*work.definitions[owner], int(lines.min()), int(lines.max()))
+    source, name = map(sys.intern, work.definitions[owner])  # Thousands of spans repeat them.
+    return Span(source, name, int(lines.min()), int(lines.max()))

@@ -135,3 +135,10 @@ def test_outside_work_is_paired_only_with_the_class(course, samples, tmp_path):
     assert pairs == [("z", "last/one"), ("z", "last/two.py")]
     with pytest.raises(InputError, match="no solution"):
         list(read_corpus(samples.write(tmp_path / "empty", {"a.txt": ""}), course))
+
+
+def test_a_class_that_is_read_in_parts_gives_the_same_pairs(course, monkeypatch):
+    works = [*others(), work("b", DISGUISED), work("a", ORIGINAL)]
+    at_once = find_pairs(works, course)
+    monkeypatch.setattr("autograder.similarity.pairs._AT_A_TIME", 2)
+    assert find_pairs(works[::-1], course) == at_once != []
