@@ -34,6 +34,16 @@ def select_p_prototypes(X, y, sigma, lam, p):
     {}
     return kept[best], w[best]
 """
+ALL_AT_ONCE = """
+def apply_basis(X, basis_functions):
+    def column(f):
+        return f(X.T) if np.shape(f(X.T)) == (len(X),) else [f(x) for x in X]
+    return np.column_stack([column(f) for f in basis_functions])
+"""
+LIKE_THE_FIRST = """
+def stacked(rows, X):
+    return np.array(rows, np.result_type(np.array(rows[0]), X))
+"""
 SCALE = "passes as the same problem with"
 # Each has a function, its code and what its hint says.
 FAULTS = {
@@ -87,6 +97,31 @@ FAULTS = {
         "    return rbf_kernel(X, centers, sigma) @ np.where(abs(w) > 1e-6, w, 0)",
         f"{SCALE} w multiplied",
     ),
+    "skips weights that are small beside the others": (
+        "predict_with_prototypes",
+        "def predict_with_prototypes(X, centers, w, sigma):\n"
+        "    return rbf_kernel(X, centers, sigma) @ (w * (abs(w) > 1e-6 * abs(w).max()))",
+        "",
+    ),
+    "centres the points for the graph": (
+        "laplacian_eigenmap",
+        "def laplacian_eigenmap(X, k, make_graph):\n"
+        "    return spectral_embedding(make_graph(X - X.mean(axis=0)), k)",
+        "if the columns of X were centred",
+    ),
+    "tries a basis function on all the points": ("apply_basis", ALL_AT_ONCE, ""),
+    "types the table by its first row and X": (
+        "apply_basis",
+        LIKE_THE_FIRST + "def apply_basis(X, basis_functions):\n"
+        "    return stacked([[f(x) for f in basis_functions] for x in X], X)",
+        "when X holds integers",
+    ),
+    "types the features by their first row and X": (
+        "predict_in_feature_space",
+        LIKE_THE_FIRST + "def predict_in_feature_space(X, w, phi):\n"
+        "    return w[0] + stacked([phi(x[None])[0] for x in X], X) @ w[1:]",
+        "when X holds integers",
+    ),
 }
 
 
@@ -123,6 +158,8 @@ SEARCH = """
     count = len([visit(i) for i in range(len(W)) if i not in seen])
 """
 EMBEDDING = "spectral_embedding(self.graph(X), self.k)"
+TRAINING = "X[~held_out], y[~held_out]"
+KEPT_BY_SHAPE = "vars(self).setdefault('seen', {}).setdefault(X.shape, X)"
 # By lab: a function, a piece of the reference, and the slip that takes its place.
 LAB_FAULTS = {
     "eigenmaps": [
@@ -144,6 +181,8 @@ LAB_FAULTS = {
             "(e := np.linalg.eigh(np.diag((W := self.graph(X)).sum(1)) - W))[1]"
             "[:, e[0] > 1e-3][:, : self.k]",
         ),
+        ("LaplacianEigenmap.fit", "self.graph(X)", f"self.graph({KEPT_BY_SHAPE})"),
+        ("LaplacianEigenmap.transform", "cdist(X, self.p", f"cdist({KEPT_BY_SHAPE}, self.p"),
         (
             "LaplacianEigenmap.transform",
             "cdist(X, self.points)",
@@ -153,11 +192,25 @@ LAB_FAULTS = {
     "linear-models": [
         ("split", "    order = ", "    table = table.sort_index()\n    order = "),
         ("encode_labels", "names == positive", "names.str.lower() == positive.lower()"),
+        ("encode_labels", "names == positive", "names.str.startswith(positive)"),
         ("SignClassifier.fit", "self.phi(X), y", "self.phi(X).astype(X.dtype), y"),
         ("SignClassifier.decision_function", "self.phi(X), s", "self.phi(X).astype(X.dtype), s"),
+        ("SignClassifier.decision_function", "self.phi(X), s", f"self.phi({KEPT_BY_SHAPE}), s"),
+        ("SignClassifier.predict", "function(X))", f"function({KEPT_BY_SHAPE}))"),
         ("SignClassifier.predict", "function(X))", "function(X).round(6))"),
     ],
     "prototypes": [
+        (
+            "cross_validate",
+            TRAINING,
+            "X[rows := list({*range(len(X))} - {*np.flatnonzero(held_out)})], y[rows]",
+        ),
+        (
+            "cross_validate",
+            TRAINING,
+            "X[rows := [x not in X[held_out].tolist() for x in X.tolist()]], y[rows]",
+        ),
+        ("PrototypeRegressor.predict", "(X, self.centers", f"({KEPT_BY_SHAPE}, self.centers"),
         (
             "PrototypeRegressor.fit",
             "kept = top_p_indices(w, min(self.p, len(kept)))",

@@ -13,6 +13,8 @@ SMOOTH_GRAPHS = [
     Formula(f"lambda X: np.exp(-{SQUARED_DISTANCES} / 16) - np.eye(len(X))"),
     Formula(f"lambda X: 3 / (1 + {SQUARED_DISTANCES}) - 3 * np.eye(len(X))"),
 ]
+# Unlike a graph of distances, it changes when all the points move together.
+BY_INNER_PRODUCT = Formula("lambda X: np.abs(np.inner(X, X)) * (1 - np.eye(len(X)))")
 
 
 def within(radius):

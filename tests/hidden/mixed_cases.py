@@ -2,7 +2,8 @@
 
 np.vectorize, np.apply_along_axis and an array made like its first value all take their dtype from
 the first result. That is an integer when it comes from `max(0, x)` or a branch that returns 0 or
-1, and then every later fraction is lost. So each call has such a value first, and then last.
+1, and then every later fraction is lost. So each call has such a value first, and then last. A
+function that is passed in does so on points of integers too, where no argument is a float.
 """
 
 import numpy as np
@@ -12,16 +13,18 @@ from autograder.testing import Formula
 from .strategies import floats, ints
 
 # Each gives the integer 0, or an array of int64, where nothing that it sees is positive.
-_RAMP = Formula("lambda x: max(0, x[0])")
-_RAMPS = Formula("lambda X: np.array([[max(0, v) for v in x] for x in X])")
+_RAMP = Formula("lambda x: max(0, x[0] / 2)")
+_RAMPS = Formula("lambda X: np.array([[max(0, v / 2) for v in x] for x in X])")
 # It is symmetric, since the order of a loss's arguments has a test of its own.
-_HINGE = Formula("lambda H, y: np.array([max(0, abs(h - t) - 2) for h, t in zip(H, y)])")
+_HINGE = Formula("lambda H, y: np.array([max(0, abs(h - t) / 2 - 1) for h, t in zip(H, y)])")
 
 _ORIGIN_FIRST = floats([[0, 0], [0, 0], [0.75, -1.25], [1.5, 0.25]])
 _NEGATIVE_FIRST = floats([[-1, -2], [0.75, -1.25], [1.5, 0.25], [-0.5, 2.75], [2.25, 1.5]])
+_WHOLE_POINTS = ints([[-1, -2], [3, -5], [1, 1], [-2, 7], [5, 3]])
 _FAR_FIRST = floats([[900, 900], [0.75, -1.25], [1.5, 0.25]])
 _CENTRES = floats([[0, 0], [1.25, -0.5]])
 _TARGETS = floats([2, -0.75, 1.25, 0.5, -1.5])
+_WHOLE_TARGETS = ints([2, -3, 5, 1, -6])
 _W = floats([0, 1.25, -0.75])
 _LONER_FIRST = floats([[0, 0, 0], [0, 0, 1.25], [0, 1.25, 0]])
 
@@ -49,16 +52,26 @@ MIXED = {
     "predict": _both_orders(_ORIGIN_FIRST, _W),
     "square_loss": _LOSSES,
     "absolute_loss": _LOSSES,
-    "empirical_risk": _both_orders(_NEGATIVE_FIRST, _TARGETS, _W, _HINGE, by_row=2),
+    "empirical_risk": [
+        *_both_orders(_NEGATIVE_FIRST, _TARGETS, _W, _HINGE, by_row=2),
+        (_WHOLE_POINTS, _WHOLE_TARGETS, ints([1, 1, -1]), _HINGE),
+    ],
     "apply_basis": [
         *_both_orders(_NEGATIVE_FIRST[:3], [_RAMP]),
         (_NEGATIVE_FIRST[:2], [_RAMP, Formula("lambda x: x[1] / 4")]),
+        (_WHOLE_POINTS[:3], [_RAMP]),
     ],
     "quadratic_map": _both_orders(_ORIGIN_FIRST),
     "parking_map": _both_orders(floats([[12, 70], [9.5, 81.25]])),
     "circle_map": _both_orders(_ORIGIN_FIRST),
-    "fit_in_feature_space": _both_orders(_NEGATIVE_FIRST, _TARGETS, _RAMPS, by_row=2),
-    "predict_in_feature_space": _both_orders(_NEGATIVE_FIRST, _W, _RAMPS),
+    "fit_in_feature_space": [
+        *_both_orders(_NEGATIVE_FIRST, _TARGETS, _RAMPS, by_row=2),
+        (_WHOLE_POINTS, _WHOLE_TARGETS, _RAMPS),
+    ],
+    "predict_in_feature_space": [
+        *_both_orders(_NEGATIVE_FIRST, _W, _RAMPS),
+        (_WHOLE_POINTS, ints([0, 1, -3]), _RAMPS),
+    ],
     "decision_boundary": [(ints([0, 3, 4]), floats(x1)) for x1 in ([0, 1.5], [1.5, 0])],
     "logistic_probability": [
         case for H in (-1000, 1000) for case in _both_orders(floats([[H], [0.5]]), ints([0, 1]))

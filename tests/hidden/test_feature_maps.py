@@ -45,10 +45,12 @@ def test_apply_basis_numbers(student, reference, args):
 
 @checks("apply_basis")
 def test_apply_basis_any_functions(student, reference):
-    """A basis function may be constant, return integers, or be in the list twice."""
+    """A basis function may be constant, return integers, use the whole point, or come twice."""
     one, half = Formula("lambda x: 1"), Formula("lambda x: x[0] / 2")
+    # On all the points at once, this gives wrong values in the right shape.
+    gap = Formula("lambda x: np.max(x) - x[0]")
     X = floats([[1, 2], [3, 0], [1, 2]])
-    for basis in [[one, half], [half, one, half], [one]]:
+    for basis in [[one, half], [half, one, half, gap], [one]]:
         agree_roughly(student.apply_basis, reference.apply_basis, (X, basis))
 
 

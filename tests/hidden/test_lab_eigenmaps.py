@@ -217,6 +217,7 @@ def test_fit_keeps_its_own_state(student):
     """It returns the model and keeps the points; a second fit replaces the first."""
     model, other = student.LaplacianEigenmap(2, 1), student.LaplacianEigenmap(1, 2)
     model.fit(LINE)
+    model.fit(np.roll(TWO_CLUSTERS, 1, axis=0))  # so that nothing can be kept by its shape
     returned = model.fit(TWO_CLUSTERS)
     other.fit(LINE)
     assert hasattr(returned, "embedding"), "fit must return self"
@@ -266,7 +267,7 @@ def test_transform_shapes(student):
 @checks("LaplacianEigenmap.transform")
 def test_transform_fitted_points(student):
     """A fitted point at distance 0 is a neighbour like any other."""
-    check_transform(student, LINE, 2, 2, 9.0, LINE.copy(), LINE[:2].copy())
+    check_transform(student, LINE, 2, 2, 9.0, LINE.copy(), LINE[::-1].copy(), LINE[:2].copy())
 
 
 @checks("LaplacianEigenmap.transform")

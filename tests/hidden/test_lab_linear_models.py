@@ -201,6 +201,7 @@ def test_encode_labels_whole_names(student):
     assert_equal(student.encode_labels(names, "chick"), [-1, -1, -1])
     assert_equal(student.encode_labels(names[:1], "female"), [1])
     assert_equal(student.encode_labels(pd.Series(["b (1)", "B (1)"]), "B (1)"), [-1, 1])
+    assert_equal(student.encode_labels(pd.Series(["c", "c1", "c10"]), "c1"), [-1, 1, -1])
 
 
 @checks("encode_labels", weight=0.25)
@@ -253,9 +254,11 @@ def classes(model, X):
     return model.predict(X)
 
 
-def check_method(method, student, reference, X, y, phi, X_new, compare=assert_roughly):
-    expected = method(reference.SignClassifier(phi).fit(X, y), X_new)
-    compare(method(fitted(student.SignClassifier(phi), X, y), X_new), expected)
+def check_method(method, student, reference, X, y, phi, *batches, compare=assert_roughly):
+    model = fitted(student.SignClassifier(phi), X, y)
+    right = reference.SignClassifier(phi).fit(X, y)
+    for X_new in batches:
+        compare(method(model, X_new), method(right, X_new))
 
 
 @checks("SignClassifier.decision_function", weight=3, gate=True)
@@ -274,9 +277,9 @@ def test_decision_function_of_one_point(student, reference):
 
 @checks("SignClassifier.decision_function")
 def test_decision_function_of_the_penguins(student, reference):
-    """It scores every penguin, with the model's own weights."""
+    """It scores every penguin, call after call, with the model's own weights."""
     X, y, phi, X_new = penguin_problem()
-    check_method(scores, student, reference, X, y, phi, X_new)
+    check_method(scores, student, reference, X, y, phi, X_new[1::2], X, X_new)
     model = fitted(student.SignClassifier(phi), X, y)
     expected = recipes.with_ones(phi(X_new)) @ attribute(model, "w", (9,))
     assert_close(model.decision_function(X_new), expected)
@@ -294,13 +297,14 @@ def test_classifier_predict_one_point(student, reference):
     """It works for a single point, even one that is close to the boundary."""
     for x in (1.99, 2.01):
         X, X_new = ints([[0], [1], [3], [4]]), floats([[x]])
-        check_method(classes, student, reference, X, LABELS, FIRST, X_new, assert_equal)
+        check_method(classes, student, reference, X, LABELS, FIRST, X_new, compare=assert_equal)
     # Symmetry keeps the intercept at 0, even for a fit that is only as accurate as it must be.
     X, X_new = ints([[-3], [-1], [1], [3]]), floats([[1], [-1]]) / 2**24
-    check_method(classes, student, reference, X, LABELS, FIRST, X_new, assert_equal)
+    check_method(classes, student, reference, X, LABELS, FIRST, X_new, compare=assert_equal)
 
 
 @checks("SignClassifier.predict")
 def test_classifier_predict_the_penguins(student, reference):
-    """It classifies every penguin."""
-    check_method(classes, student, reference, *penguin_problem())
+    """It classifies every penguin, call after call."""
+    X, y, phi, X_new = penguin_problem()
+    check_method(classes, student, reference, X, y, phi, X_new[1::2], X, X_new)

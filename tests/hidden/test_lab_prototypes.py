@@ -126,9 +126,17 @@ def test_cross_validate_numbers(student, reference, args):
 
 @checks("cross_validate")
 def test_cross_validate_any_folds(student, reference):
-    """Folds may differ in size, or be single rows, and predictions may be integers."""
+    """Folds may have any size, rows may repeat, and predictions may be integers."""
     X, y = floats([[0], [1], [3], [7], [15]]), ints([4, 4, -1, 6, 2])
-    for args in [(X, y, 2, TREND), (X, y, 5, TREND), (X, y, 3, NEAREST)]:
+    repeats, many = [0, 0, 2, 3, 3, 4], np.arange(35.0)
+    for args in [
+        (X, y, 2, TREND),
+        (X, y, 5, TREND),
+        (X, y, 3, NEAREST),
+        (X[repeats], y[repeats], 2, TREND),
+        # Python's sets keep a few small numbers in order, but not half of these.
+        (many[:, None] / 8, many % 7, 2, TREND),
+    ]:
         agree_roughly(student.cross_validate, reference.cross_validate, args)
 
 
@@ -231,13 +239,15 @@ def test_regressor_fit_on_the_patients(student, reference):
         check_model(model_of(student, patients(), p), reference, patients(), p)
 
 
-def check_predictions(student, reference, problem, X_new, p=None, compare=assert_close):
+def check_predictions(student, reference, problem, X_new, *later, compare=assert_close):
     """The lasso's weights may vary a little, so the model's own are the ones to follow."""
-    model = model_of(student, problem, p)
-    check_model(model, reference, problem, p, LASSO_GATE_SLACK)
+    model = model_of(student, problem)
+    check_model(model, reference, problem, slack=LASSO_GATE_SLACK)
     weights = np.asarray(model.weights, dtype=float)
     centers = attribute(model, "centers", (len(weights), X_new.shape[1]))
-    compare(model.predict(X_new), model.intercept + kernel(X_new, centers, problem[2]) @ weights)
+    for points in (X_new, *later):
+        expected = model.intercept + kernel(points, centers, problem[2]) @ weights
+        compare(model.predict(points), expected)
 
 
 @checks("PrototypeRegressor.predict", weight=2, gate=True)
@@ -258,5 +268,6 @@ def test_regressor_predict_any_count(student, reference):
 
 @checks("PrototypeRegressor.predict")
 def test_regressor_predict_the_patients(student, reference):
-    """It predicts all 442 patients."""
-    check_predictions(student, reference, patients(), diabetes()[0])
+    """It predicts all 442 patients, call after call."""
+    X, _ = diabetes()
+    check_predictions(student, reference, patients(), X, X[::-1].copy())

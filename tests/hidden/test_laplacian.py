@@ -380,8 +380,9 @@ def test_laplacian_eigenmap_repeated_eigenvalues(student):
 
 @checks("laplacian_eigenmap")
 def test_laplacian_eigenmap_unusual_points(student):
-    """It works for any possible k, one feature, integers, duplicates and weak edges."""
+    """It works for any possible k, one feature, integers, duplicates and any kind of graph."""
     smooth = recipes.SMOOTH_GRAPHS[1]
+    check_eigenmap(student, floats([[1, 0], [1, 1], [0, 2], [2, 0.5]]), 1, recipes.BY_INNER_PRODUCT)
     check_eigenmap(student, floats([[0, 1], [2, 0.5]]), 1, smooth)
     check_eigenmap(student, ints([[0], [1], [3], [7]]), 3, smooth)
     check_eigenmap(student, floats([[0, 1], [2, 0.5], [0, 1], [3, 3]]), 2, smooth)

@@ -335,6 +335,10 @@ def test_predict_with_prototypes_numbers(student, reference, args):
 def test_predict_with_prototypes_near_and_far(student, reference):
     """A lone centre predicts its own weight, and far from all centres the prediction is 0."""
     centers = floats([[0, 0], [50, 0], [0, 50]])
-    for X, w in [(centers.copy(), [2.5, 0, -1000]), (floats([[900, 900], [0, 2]]), [1e-5, 1, 1])]:
+    for X, w in [
+        (centers.copy(), [2.5, 0, -1000]),
+        (centers.copy(), [2**-12, 1000, -0.5]),
+        (floats([[900, 900], [0, 2]]), [1e-5, 1, 1]),
+    ]:
         check_prediction(student, reference, (X, centers, floats(w), 0.75))
     check_prediction(student, reference, (centers + 0.5, centers, floats([3, -1, 2]) / 2**30, 0.75))
