@@ -15,7 +15,7 @@ FITS = [
     *lasso_cases.AWKWARD_FITS,
     *lasso_cases.RESCALED_FITS,
 ]
-CUTS = [(*problem, 2) for problem in lasso_cases.GENERIC + lasso_cases.SLOW]
+CUTS = [(*problem, 2) for problem in [*lasso_cases.GENERIC, *lasso_cases.SLOW, lasso_cases.DIPPING]]
 CUTS += lasso_cases.UNUSUAL_CUTS
 SEPARABLE = [
     *(separable for separable, _ in separability_cases.GENERIC),

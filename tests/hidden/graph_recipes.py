@@ -8,13 +8,16 @@ from autograder.testing import Formula
 
 from .strategies import require
 
+LARGEST_WEIGHT = 10
 SQUARED_DISTANCES = "np.square(np.asarray(X)[:, None] - X).sum(axis=2)"
 SMOOTH_GRAPHS = [
     Formula(f"lambda X: np.exp(-{SQUARED_DISTANCES} / 16) - np.eye(len(X))"),
     Formula(f"lambda X: 3 / (1 + {SQUARED_DISTANCES}) - 3 * np.eye(len(X))"),
 ]
 # Unlike a graph of distances, it changes when all the points move together.
-BY_INNER_PRODUCT = Formula("lambda X: np.abs(np.inner(X, X)) * (1 - np.eye(len(X)))")
+BY_INNER_PRODUCT = Formula(
+    "lambda X: np.abs(np.inner(X, X)) * (1 - np.eye(len(X), dtype=np.int64))"
+)
 
 
 def within(radius):
@@ -69,6 +72,7 @@ def near_duplicates(s):
 def weights(s):
     """A complete graph without self-loops, unless a weight is the integer 0."""
     drawn = np.abs(s.numbers(s.n, s.n, scale=min(2.5 * s.scale, 2.5)))
+    require(drawn.max() <= LARGEST_WEIGHT)
     upper = np.triu(drawn, 1)
     return (upper + upper.T,)
 
@@ -127,6 +131,13 @@ def bridged(first, second, weight):
     W = block_diag(first, second)
     W[0, -1] = W[-1, 0] = weight
     return W
+
+
+# Degrees beyond a byte, and a light edge beside heavy ones.
+HEAVY_GRAPHS = [
+    (9 * complete(30).astype(np.int64),),
+    (bridged(10 * complete(8), 10 * complete(8), 1 / 2048),),
+]
 
 
 def spiral():

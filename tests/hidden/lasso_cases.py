@@ -24,6 +24,8 @@ AWKWARD_FITS = [
     ),
     (np.insert(_PHI, 1, 0, axis=1), _Y, 0.6),
     (floats([[1, 2], [1, -1], [1, 0.5]]), floats([5, 2, 3]), 0.5),
+    # A row of zeros still counts, and the second column helps although it is orthogonal to y.
+    (floats([[1, 0], [1, 1], [0, 0]]), floats([4, 0, 1]), 0.125),
 ]
 RESCALED_FITS = [
     (_WHOLE_PHI, _WHOLE_Y, 1),
@@ -69,9 +71,11 @@ EQUAL_WEIGHTS = (100.0 * np.arange(12)[:, None], floats([-4, 2] + [-4] * 10), 1.
 # One prototype's target is 0, and another's has the opposite sign to its weight. The lone point
 # has the larger weight of the first and last, but the smaller effect on the predictions.
 CANCELLING = (floats([[0], [1], [2], [3], [12]]), floats([6, 0, -0.5, -5, -7.125]), 1.125, 0.1)
+# A weight is negative although every target is positive.
+DIPPING = (floats([[0], [1], [2]]), floats([4, 0.5, 5]), 1.0, 0.125)
 
 # For select_p_prototypes, as (X, y, sigma, lam, p).
 EXTREME_COUNTS = [(*CANCELLING, 1), (*GENERIC[0], 4), (*_FIRST, 1), (*_ALL, 3)]
 UNUSUAL_CUTS = [(*args, min(2, len(args[0]))) for args in UNUSUAL + SLOW[:2]]
 UNUSUAL_CUTS.append((*EQUAL_WEIGHTS, 11))
-EXCESSIVE_COUNTS = [(*_FIRST, 2), (*_NONE, 1), (*_ALL, 4), (*GENERIC[0], 5)]
+EXCESSIVE_COUNTS = [(*_FIRST, 2), (*_FIRST, 3), (*_NONE, 1), (*_ALL, 4), (*GENERIC[0], 5)]

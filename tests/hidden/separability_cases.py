@@ -58,6 +58,8 @@ UNUSUAL = [
     (floats([[-0.0625], [0.0625]]), ints([-1, 1])),
     (_SQUARE, floats([-1, -1, -1, 1])),
     (floats([[1, 0, 2], [0, 1, 2], [1, 0, 2]]), floats([1, -1, 1])),
+    # One class lies inside the other's bounding box, but outside its hull.
+    (ints([[-2, -2], [2, 2], [1, -1]]), ints([-1, -1, 1])),
     build(separable_set, (3, 6, 1), scale=HUGE),
     build(separable_set, (60, 3, 1)),
 ]

@@ -57,6 +57,7 @@ def vector_and_threshold(s):
 def weights_and_count(s):
     """No two magnitudes are equal."""
     w = s.signs(s.n) * (1 + s.rng.permutation(s.n)) if s.integers else s.numbers(s.n)
+    require(len(set(np.abs(w))) == len(w))
     return w, s.integer(2, s.n - 1) if s.n > 2 else 1
 
 

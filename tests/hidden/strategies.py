@@ -1,10 +1,12 @@
 """Turn a recipe for a function's arguments into Hypothesis examples.
 
 A recipe takes a `Source` and returns a tuple of arguments. The same recipe yields generic
-inputs, awkward shapes, integers and extreme magnitudes, depending on the source. Each decorator
-here passes that tuple to its test as `args`, and pins the cases that must never depend on the seed.
+inputs, awkward shapes, patterns, integers and extreme magnitudes, depending on the source. Each
+decorator here passes that tuple to its test as `args`, and pins the cases that must never depend on
+the seed.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -12,8 +14,10 @@ import numpy as np
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from .patterns import EVERY_PATTERN, far_from_zero, in_hundreds, one_far_row
+
 LARGEST_MAGNITUDE = 1e3
-HUGE, TINY = 250, 1e-6
+HUGE, TINY, CLOSE = 250, 1e-6, 2**-8
 ATTEMPTS = 2000
 
 # As (n, d, p): each length at 1, equal lengths, more columns than rows, and the largest size.
@@ -26,6 +30,7 @@ AWKWARD_SHAPES = [
     (3, 3, 3),
     (3, 2, 3),
     (2, 9, 4),
+    (3, 19, 2),
     (60, 3, 20),
 ]
 
@@ -53,6 +58,7 @@ class Source:
     integers: tuple[int, ...] = ()
     # A gate's inputs must stay clear of every edge.
     generic: bool = False
+    pattern: Callable[[np.ndarray], np.ndarray] = np.asarray
     draws: int = 0
 
     def next_is_integer(self):
@@ -62,9 +68,9 @@ class Source:
     def numbers(self, *shape, scale=None):
         """Floats of either sign and distinct magnitudes from 0.1 to 4 scales, or small int64s."""
         if self.next_is_integer():
-            return self.rng.integers(-6, 7, shape)
+            return self.pattern(self.rng.integers(-6, 7, shape))
         thousandths = 100 + self.rng.choice(3900, shape, replace=False)
-        return thousandths * self.signs(*shape) / (1000 / (scale or self.scale))
+        return self.pattern(thousandths * self.signs(*shape) / (1000 / (scale or self.scale)))
 
     def points(self):
         return self.numbers(self.n, self.d)
@@ -156,20 +162,30 @@ def sampled(recipe, examples=4):
     return drawn(inputs(recipe, generic=True), examples)
 
 
-def any_shape(recipe):
-    """Lengths of 1, equal lengths, wide matrices and 60 points."""
+def any_shape(recipe, patterns=EVERY_PATTERN):
+    """Lengths of 1, equal lengths, wide matrices and 60 points; then numbers with a pattern."""
     shapes = st.tuples(st.integers(1, 5), st.integers(1, 5), st.integers(1, 5))
-    return drawn(inputs(recipe, shapes), 3, [build(recipe, shape) for shape in AWKWARD_SHAPES])
+    pinned = [build(recipe, shape) for shape in AWKWARD_SHAPES]
+    pinned += [build(recipe, (6, 2, 3), seed, pattern=each) for seed, each in enumerate(patterns)]
+    return drawn(inputs(recipe, shapes), 3, pinned)
 
 
-def any_numbers(recipe, also=()):
-    """Integers in one argument, in all but one and in all; then huge and tiny floats."""
+def any_numbers(recipe, also=(), far=True):
+    """Integers in one argument, in all but one and in all; then huge and tiny floats.
+
+    With `far`, also large integers, and tiny differences beside a far row or far from zero.
+    """
     shape = (5, 2, 3)
     _, draws = _build(recipe, shape, 0)
     counts = sorted({1, draws - 1, draws} - {0})
     mixes = [mix for count in counts for mix in combinations(range(draws), count)]
     kinds = [{"integers": mix} for mix in mixes] + [{"scale": HUGE}, {"scale": TINY}]
     pinned = [build(recipe, shape, seed, **kind) for seed, kind in enumerate(kinds)]
+    if far:
+        pinned += [build(recipe, shape, integers=mixes[-1], pattern=in_hundreds)]
+        pinned += [
+            build(recipe, shape, scale=CLOSE, pattern=p) for p in (one_far_row, far_from_zero)
+        ]
     pinned += also
     return drawn(st.sampled_from(kinds).flatmap(lambda kind: inputs(recipe, **kind)), 4, pinned)
 

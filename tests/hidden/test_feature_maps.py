@@ -13,6 +13,7 @@ from .judges import (
     weight_tolerance,
 )
 from .mixed_cases import MIXED
+from .patterns import FITTABLE
 from .strategies import (
     any_numbers,
     any_shape,
@@ -32,7 +33,7 @@ def test_apply_basis_values(student, reference, args):
 @checks("apply_basis")
 @any_shape(recipes.points_and_basis)
 def test_apply_basis_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.apply_basis, reference.apply_basis, args)
 
 
@@ -49,7 +50,7 @@ def test_apply_basis_any_functions(student, reference):
     one, half = Formula("lambda x: 1"), Formula("lambda x: x[0] / 2")
     # On all the points at once, this gives wrong values in the right shape.
     gap = Formula("lambda x: np.max(x) - x[0]")
-    X = floats([[1, 2], [3, 0], [1, 2]])
+    X = floats([[1, 2], [3, 0], [1, 2], [0, 0]])
     for basis in [[one, half], [half, one, half, gap], [one]]:
         agree_roughly(student.apply_basis, reference.apply_basis, (X, basis))
 
@@ -64,7 +65,7 @@ def test_quadratic_map_values(student, reference, args):
 @checks("quadratic_map")
 @any_shape(recipes.plane_points)
 def test_quadratic_map_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.quadratic_map, reference.quadratic_map, args)
 
 
@@ -92,7 +93,7 @@ def test_parking_map_values(student, reference, args):
 @checks("parking_map")
 @any_shape(recipes.plane_points)
 def test_parking_map_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.parking_map, reference.parking_map, args)
 
 
@@ -121,7 +122,7 @@ def test_circle_map_values(student, reference, args):
 @checks("circle_map")
 @any_shape(recipes.plane_points)
 def test_circle_map_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.circle_map, reference.circle_map, args)
 
 
@@ -147,14 +148,14 @@ def test_fit_in_feature_space_values(student, reference, args):
 
 
 @checks("fit_in_feature_space")
-@any_shape(recipes.feature_regression)
+@any_shape(recipes.feature_regression, FITTABLE)
 def test_fit_in_feature_space_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.fit_in_feature_space, reference.fit_in_feature_space, args)
 
 
 @checks("fit_in_feature_space")
-@any_numbers(recipes.feature_regression, also=MIXED["fit_in_feature_space"])
+@any_numbers(recipes.feature_regression, also=MIXED["fit_in_feature_space"], far=False)
 def test_fit_in_feature_space_numbers(student, reference, args):
     """It works on integers, and on very large and very small numbers."""
     agree_on_weights(student.fit_in_feature_space, reference.fit_in_feature_space, args)
@@ -201,7 +202,7 @@ def test_predict_in_feature_space_values(student, reference, args):
 @checks("predict_in_feature_space")
 @any_shape(recipes.feature_model)
 def test_predict_in_feature_space_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.predict_in_feature_space, reference.predict_in_feature_space, args)
 
 

@@ -133,7 +133,7 @@ def test_nearest_neighbor_accuracy_values(student, reference, args):
 
 
 @checks("nearest_neighbor_accuracy")
-@any_numbers(labelled_points)
+@any_numbers(labelled_points, far=False)
 def test_nearest_neighbor_accuracy_numbers(student, reference, args):
     """It works on integers, and on very large and very small numbers."""
     check_accuracy(student, reference, args)

@@ -163,7 +163,7 @@ def test_standardize_values(student, reference, args):
 
 
 @checks("standardize")
-@any_numbers(two_tables)
+@any_numbers(two_tables, far=False)
 def test_standardize_numbers(student, reference, args):
     """It works on integers, and on very large and very small numbers."""
     assert_tables(student.standardize(*args), reference.standardize(*args), labels=False)

@@ -118,7 +118,7 @@ def test_cross_validate_values(student, reference, args):
 
 
 @checks("cross_validate")
-@any_numbers(folds_problem)
+@any_numbers(folds_problem, far=False)
 def test_cross_validate_numbers(student, reference, args):
     """It works on integers, and on very large and very small numbers."""
     agree(student.cross_validate, reference.cross_validate, args)

@@ -21,6 +21,7 @@ from .judges import (
     distance_tolerance,
 )
 from .mixed_cases import MIXED
+from .patterns import WITHOUT_COPIES
 from .strategies import (
     any_numbers,
     any_shape,
@@ -42,9 +43,9 @@ def test_pairwise_distances_values(student, reference, args):
 
 
 @checks("pairwise_distances")
-@any_shape(recipes.points)
+@any_shape(recipes.points, WITHOUT_COPIES)
 def test_pairwise_distances_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly_on_distances(student.pairwise_distances, reference.pairwise_distances, args)
 
 
@@ -81,9 +82,9 @@ def test_epsilon_graph_values(student, reference, args):
 
 
 @checks("epsilon_graph")
-@any_shape(recipes.points_and_epsilon)
+@any_shape(recipes.points_and_epsilon, WITHOUT_COPIES)
 def test_epsilon_graph_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_exactly(student.epsilon_graph, reference.epsilon_graph, args)
 
 
@@ -127,9 +128,9 @@ def test_knn_graph_values(student, reference, args):
 
 
 @checks("knn_graph")
-@any_shape(recipes.points_and_neighbours)
+@any_shape(recipes.points_and_neighbours, WITHOUT_COPIES)
 def test_knn_graph_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_exactly(student.knn_graph, reference.knn_graph, args)
 
 
@@ -184,9 +185,9 @@ def test_gaussian_graph_values(student, reference, args):
 
 
 @checks("gaussian_graph")
-@any_shape(recipes.points_and_sigma)
+@any_shape(recipes.points_and_sigma, WITHOUT_COPIES)
 def test_gaussian_graph_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.gaussian_graph, reference.gaussian_graph, args)
 
 
@@ -201,7 +202,14 @@ def test_gaussian_graph_numbers(student, reference, args):
 def test_gaussian_graph_near_and_far(student, reference):
     """Copies of a point have weight 1, and weights fade smoothly toward 0."""
     X = floats([[0, 0], [1, 0], [0, 0], [0, 0.5]])
-    for args in [(X, 1.0), (X, 0.25), (X, 0.015625), (X, 1000.0), (X + 900, 0.75)]:
+    for args in [
+        (X, 1.0),
+        (X, 0.25),
+        (X, 0.015625),
+        (X, 1000.0),
+        (X + 900, 0.75),
+        (X[::2].copy(), 1.0),
+    ]:
         agree_on_gaussians(student.gaussian_graph, reference.gaussian_graph, args)
 
 
@@ -215,12 +223,12 @@ def test_degree_matrix_values(student, reference, args):
 @checks("degree_matrix")
 @any_shape(recipes.weights)
 def test_degree_matrix_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.degree_matrix, reference.degree_matrix, args)
 
 
 @checks("degree_matrix")
-@any_numbers(recipes.weights, also=MIXED["degree_matrix"])
+@any_numbers(recipes.weights, also=MIXED["degree_matrix"] + recipes.HEAVY_GRAPHS, far=False)
 def test_degree_matrix_numbers(student, reference, args):
     """It works on integers, and on very large and very small numbers."""
     agree(student.degree_matrix, reference.degree_matrix, args)
@@ -233,6 +241,8 @@ def test_degree_matrix_numbers(student, reference, args):
     [
         (floats([[3]]),),
         (floats([[1, 2, 0], [2, 0.5, 0], [0, 0, 0]]),),
+        (floats([[1, 0.5], [0.5, 1]]),),
+        (np.diag([2.0, 3.0]),),
         (np.zeros((2, 2)),),
     ],
 )
@@ -251,12 +261,12 @@ def test_graph_laplacian_values(student, reference, args):
 @checks("graph_laplacian")
 @any_shape(recipes.weights)
 def test_graph_laplacian_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.graph_laplacian, reference.graph_laplacian, args)
 
 
 @checks("graph_laplacian")
-@any_numbers(recipes.weights, also=MIXED["graph_laplacian"])
+@any_numbers(recipes.weights, also=MIXED["graph_laplacian"] + recipes.HEAVY_GRAPHS, far=False)
 def test_graph_laplacian_numbers(student, reference, args):
     """It works on integers, and on very large and very small numbers."""
     agree(student.graph_laplacian, reference.graph_laplacian, args)
@@ -269,6 +279,8 @@ def test_graph_laplacian_numbers(student, reference, args):
     [
         (floats([[3]]),),
         (floats([[1, 2, 0], [2, 0.5, 0], [0, 0, 0]]),),
+        (floats([[1, 0.5], [0.5, 1]]),),
+        (np.diag([2.0, 3.0]),),
         (np.zeros((2, 2)),),
     ],
 )
@@ -382,7 +394,7 @@ def test_laplacian_eigenmap_repeated_eigenvalues(student):
 def test_laplacian_eigenmap_unusual_points(student):
     """It works for any possible k, one feature, integers, duplicates and any kind of graph."""
     smooth = recipes.SMOOTH_GRAPHS[1]
-    check_eigenmap(student, floats([[1, 0], [1, 1], [0, 2], [2, 0.5]]), 1, recipes.BY_INNER_PRODUCT)
+    check_eigenmap(student, ints([[1, 0], [1, 1], [1, 2], [1, 4]]), 1, recipes.BY_INNER_PRODUCT)
     check_eigenmap(student, floats([[0, 1], [2, 0.5]]), 1, smooth)
     check_eigenmap(student, ints([[0], [1], [3], [7]]), 3, smooth)
     check_eigenmap(student, floats([[0, 1], [2, 0.5], [0, 1], [3, 3]]), 2, smooth)

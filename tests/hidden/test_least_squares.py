@@ -15,6 +15,7 @@ from .judges import (
     weight_tolerance,
 )
 from .mixed_cases import MIXED
+from .patterns import FITTABLE
 from .strategies import (
     any_numbers,
     any_shape,
@@ -37,7 +38,7 @@ def test_augment_values(student, reference, args):
 @checks("augment")
 @any_shape(recipes.points)
 def test_augment_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_exactly(student.augment, reference.augment, args)
 
 
@@ -51,7 +52,12 @@ def test_augment_numbers(student, reference, args):
 @checks("augment")
 def test_augment_always_adds_a_column(student, reference):
     """The column is added even when X already holds ones, or only zeros."""
-    for X in [floats([[1, 2], [1, 3], [1, 5]]), np.ones((2, 1)), np.zeros((3, 2))]:
+    for X in [
+        floats([[1, 2], [1, 3], [1, 5]]),
+        floats([[2, 1], [3, 1]]),
+        np.ones((2, 1)),
+        np.zeros((3, 2)),
+    ]:
         agree_exactly(student.augment, reference.augment, (X,))
 
 
@@ -65,7 +71,7 @@ def test_predict_values(student, reference, args):
 @checks("predict")
 @any_shape(recipes.model)
 def test_predict_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.predict, reference.predict, args)
 
 
@@ -101,7 +107,7 @@ def test_square_loss_values(student, reference, args):
 @checks("square_loss")
 @any_shape(recipes.two_vectors)
 def test_square_loss_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.square_loss, reference.square_loss, args)
 
 
@@ -129,7 +135,7 @@ def test_absolute_loss_values(student, reference, args):
 @checks("absolute_loss")
 @any_shape(recipes.two_vectors)
 def test_absolute_loss_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.absolute_loss, reference.absolute_loss, args)
 
 
@@ -145,7 +151,6 @@ def test_absolute_loss_either_side(student):
     """Too high and too low cost the same, and only a perfect prediction costs 0."""
     assert_roughly(student.absolute_loss(ints([10, -8]), ints([1, 1])), [9, 9])
     assert_roughly(student.absolute_loss(floats([2.5, 0, 3]), floats([2.5, 0, 0])), [0, 0, 3])
-    assert_roughly(student.absolute_loss(floats([900]), floats([900 + 2**-8])), [2**-8])
 
 
 @checks("empirical_risk", weight=4, gate=True)
@@ -158,7 +163,7 @@ def test_empirical_risk_values(student, reference, args):
 @checks("empirical_risk")
 @any_shape(recipes.risk_problem)
 def test_empirical_risk_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.empirical_risk, reference.empirical_risk, args)
 
 
@@ -200,14 +205,14 @@ def test_fit_least_squares_values(student, reference, args):
 
 
 @checks("fit_least_squares")
-@any_shape(recipes.regression)
+@any_shape(recipes.regression, FITTABLE)
 def test_fit_least_squares_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.fit_least_squares, reference.fit_least_squares, args)
 
 
 @checks("fit_least_squares")
-@any_numbers(recipes.regression)
+@any_numbers(recipes.regression, far=False)
 def test_fit_least_squares_numbers(student, reference, args):
     """It works on integers, and on very large and very small numbers."""
     agree_on_weights(student.fit_least_squares, reference.fit_least_squares, args)
@@ -225,16 +230,17 @@ def test_fit_least_squares_is_optimal(student, args):
 def test_fit_least_squares_exact_fit(student):
     """Targets that lie on a line give that line, even a flat one."""
     X = floats([[0], [1], [2], [5]])
-    for w in floats([[500, 80], [3, 0], [0, 0], [0, -2]]):
+    for w in floats([[500, 80], [3, 0], [0, 0], [0, -2], [900, 2**-10]]):
         fitted = student.fit_least_squares(X, w[0] + w[1] * X[:, 0])
         assert_close(fitted, w, atol=weight_tolerance(w))
 
 
 @checks("fit_least_squares")
 def test_fit_least_squares_repeated_points(student, reference):
-    """Every example counts, even a repeated one, and targets of 0 and 1 are plain numbers."""
-    args = floats([[0], [1], [1], [1], [3]]), floats([0, 1, 1, 0, 1])
-    agree_roughly(student.fit_least_squares, reference.fit_least_squares, args)
+    """Every example counts, even a repeated one, and targets of 0, 1 and -1 are plain numbers."""
+    X = floats([[0], [1], [1], [1], [3]])
+    for y in floats([[0, 1, 1, 0, 1], [-1, 1, 0, -1, 1]]):
+        agree_roughly(student.fit_least_squares, reference.fit_least_squares, (X, y))
 
 
 @checks("fit_least_squares")

@@ -18,6 +18,7 @@ from .judges import (
     lasso_weight_tolerance,
 )
 from .mixed_cases import MIXED
+from .patterns import SORTED
 from .strategies import (
     any_numbers,
     any_shape,
@@ -40,7 +41,7 @@ def test_rbf_kernel_values(student, reference, args):
 @checks("rbf_kernel")
 @any_shape(recipes.rbf_arguments)
 def test_rbf_kernel_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.rbf_kernel, reference.rbf_kernel, args)
 
 
@@ -78,7 +79,7 @@ def test_linear_kernel_values(student, reference, args):
 @checks("linear_kernel")
 @any_shape(recipes.points_and_centres)
 def test_linear_kernel_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.linear_kernel, reference.linear_kernel, args)
 
 
@@ -106,7 +107,7 @@ def test_laplace_kernel_values(student, reference, args):
 @checks("laplace_kernel")
 @any_shape(recipes.laplace_arguments)
 def test_laplace_kernel_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.laplace_kernel, reference.laplace_kernel, args)
 
 
@@ -135,7 +136,7 @@ def test_box_kernel_values(student, reference, args):
 @checks("box_kernel")
 @any_shape(recipes.box_arguments)
 def test_box_kernel_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_exactly(student.box_kernel, reference.box_kernel, args)
 
 
@@ -172,7 +173,7 @@ def test_lasso_objective_values(student, reference, args):
 @checks("lasso_objective")
 @any_shape(recipes.objective_arguments)
 def test_lasso_objective_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.lasso_objective, reference.lasso_objective, args)
 
 
@@ -199,14 +200,18 @@ def test_soft_threshold_values(student, reference, args):
 
 
 @checks("soft_threshold")
-@any_shape(recipes.vector_and_threshold)
+@any_shape(recipes.vector_and_threshold, SORTED)
 def test_soft_threshold_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.soft_threshold, reference.soft_threshold, args)
 
 
 @checks("soft_threshold")
-@any_numbers(recipes.vector_and_threshold, also=MIXED["soft_threshold"])
+@any_numbers(
+    recipes.vector_and_threshold,
+    also=[*MIXED["soft_threshold"], (floats([900 + 2**-8, -950]), 900.0)],
+    far=False,
+)
 def test_soft_threshold_numbers(student, reference, args):
     """It works on integers, and on very large and very small numbers."""
     agree(student.soft_threshold, reference.soft_threshold, args)
@@ -300,7 +305,7 @@ def test_select_prototypes_unusual_inputs(student, reference):
 @checks("select_prototypes")
 def test_select_prototypes_wide_kernels(student, reference):
     """It finds the right prototypes when the kernels overlap strongly."""
-    for args in [*lasso_cases.SLOW, lasso_cases.CANCELLING]:
+    for args in [*lasso_cases.SLOW, lasso_cases.CANCELLING, lasso_cases.DIPPING]:
         check_prototypes(student, reference, args)
 
 
@@ -320,7 +325,7 @@ def test_predict_with_prototypes_values(student, reference, args):
 @checks("predict_with_prototypes")
 @any_shape(recipes.prototype_model)
 def test_predict_with_prototypes_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.predict_with_prototypes, reference.predict_with_prototypes, args)
 
 

@@ -15,6 +15,7 @@ from .judges import (
     assert_roughly,
 )
 from .mixed_cases import MIXED
+from .patterns import EDGELESS, FITTABLE, SORTED, repeated_row
 from .strategies import (
     any_numbers,
     any_shape,
@@ -34,9 +35,9 @@ def test_sign_values(student, reference, args):
 
 
 @checks("sign")
-@any_shape(recipes.nonzero_vector)
+@any_shape(recipes.nonzero_vector, SORTED)
 def test_sign_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.sign, reference.sign, args)
 
 
@@ -52,6 +53,7 @@ def test_sign_of_zero(student):
     """Exactly zero gives 0."""
     assert_roughly(student.sign(floats([0, 2, -0.0, -3])), [0, 1, 0, -1])
     assert_roughly(student.sign(ints([0])), [0])
+    assert_roughly(student.sign(floats([0, 0.5, 1])), [0, 1, 1])
 
 
 @checks("sign")
@@ -71,9 +73,9 @@ def test_classify_values(student, reference, args):
 
 
 @checks("classify")
-@any_shape(recipes.model_off_the_boundary)
+@any_shape(recipes.model_off_the_boundary, SORTED)
 def test_classify_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.classify, reference.classify, args)
 
 
@@ -86,7 +88,9 @@ def test_classify_numbers(student, reference, args):
 
 @checks("classify")
 def test_classify_on_the_boundary(student):
-    """A point exactly on the boundary gets 0."""
+    """A point exactly on the boundary gets 0, and no other does."""
+    assert_roughly(student.classify(ints([[1], [2]]), ints([-2, 0])), -1)
+    assert_roughly(student.classify(floats([[2**-12], [1000]]), floats([0, 1])), 1)
     assert_roughly(
         student.classify(floats([[2, 0], [3, 0], [0, 0]]), floats([2, -1, 3])), [0, -1, 1]
     )
@@ -111,14 +115,14 @@ def test_fit_classifier_values(student, reference, args):
 
 
 @checks("fit_classifier")
-@any_shape(recipes.labelled_points)
+@any_shape(recipes.labelled_points, FITTABLE)
 def test_fit_classifier_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.fit_classifier, reference.fit_classifier, args)
 
 
 @checks("fit_classifier")
-@any_numbers(recipes.labelled_points)
+@any_numbers(recipes.labelled_points, far=False)
 def test_fit_classifier_numbers(student, reference, args):
     """It works on integers, and on very large and very small numbers."""
     agree_on_weights(student.fit_classifier, reference.fit_classifier, args)
@@ -176,9 +180,9 @@ def test_accuracy_values(student, reference, args):
 
 
 @checks("accuracy")
-@any_shape(recipes.predicted_and_true)
+@any_shape(recipes.predicted_and_true, patterns=())
 def test_accuracy_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows."""
     agree_roughly(student.accuracy, reference.accuracy, args)
 
 
@@ -196,6 +200,7 @@ def test_accuracy_counts_zero_as_wrong(student):
     """A predicted 0 is wrong, whatever the label."""
     assert_roughly(student.accuracy(floats([0, 1, -1]), floats([1, 1, -1])), 2 / 3)
     assert_roughly(student.accuracy(ints([0, 1, -1]), ints([-1, 1, -1])), 2 / 3)
+    assert_roughly(student.accuracy(ints([1, 0, 1]), ints([1, -1, -1])), 1 / 3)
     assert_roughly(student.accuracy(ints([0, 0]), ints([-1, 1])), 0)
 
 
@@ -207,9 +212,9 @@ def test_decision_boundary_values(student, reference, args):
 
 
 @checks("decision_boundary")
-@any_shape(recipes.line_and_abscissas)
+@any_shape(recipes.line_and_abscissas, [*EDGELESS, repeated_row])
 def test_decision_boundary_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.decision_boundary, reference.decision_boundary, args)
 
 
@@ -246,12 +251,12 @@ def test_logistic_probability_values(student, reference, args):
 @checks("logistic_probability")
 @any_shape(recipes.moderate_model)
 def test_logistic_probability_shapes(student, reference, args):
-    """It works for every shape, from the smallest up to 60 rows."""
+    """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.logistic_probability, reference.logistic_probability, args)
 
 
 @checks("logistic_probability")
-@any_numbers(recipes.moderate_model, also=MIXED["logistic_probability"])
+@any_numbers(recipes.moderate_model, also=MIXED["logistic_probability"], far=False)
 def test_logistic_probability_numbers(student, reference, args):
     """It works on integers, and on very large and very small numbers."""
     agree(student.logistic_probability, reference.logistic_probability, args, atol=1e-9)
@@ -261,8 +266,8 @@ def test_logistic_probability_numbers(student, reference, args):
 def test_logistic_probability_extremes(student, reference):
     """The probabilities stay finite and right however large H is, of either sign."""
     X = floats([[-1000], [-750], [-40], [-16], [-11], [11], [16], [40], [750], [1000]])
-    for w in [floats([0, 1]), ints([1000, 1000])]:
-        agree(student.logistic_probability, reference.logistic_probability, (X, w), atol=1e-9)
+    for args in [(X, floats([0, 1])), (X, ints([1000, 1000])), (X, floats([-250, 1]))]:
+        agree(student.logistic_probability, reference.logistic_probability, args, atol=1e-9)
 
 
 @checks("logistic_probability")
