@@ -262,3 +262,21 @@ def circle_squeezed(X: Array) -> Any:
 )
 def basis_dtype_of_first_value(X: Array, basis_functions: Sequence[Function]) -> Any:
     return np.column_stack([np.apply_along_axis(function, 1, X) for function in basis_functions])
+
+
+_FEATURES_IN_ROWS = "Your result has a row for each feature. It should have a row for each point."
+
+
+@mistake("quadratic_map", _FEATURES_IN_ROWS, credit=0.75)
+def quadratic_transposed(X: Array) -> Any:
+    return quadratic_map(X).T
+
+
+@mistake("parking_map", _FEATURES_IN_ROWS, credit=0.75)
+def parking_transposed(X: Array) -> Any:
+    return parking_map(X).T
+
+
+@mistake("circle_map", _FEATURES_IN_ROWS, credit=0.75)
+def circle_transposed(X: Array) -> Any:
+    return circle_map(X).T

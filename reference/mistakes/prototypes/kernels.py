@@ -295,3 +295,26 @@ def rbf_guarded_width(X: Array, centers: Array, sigma: float) -> Any:
 )
 def rbf_dtype_of_first_value(X: Array, centers: Array, sigma: float) -> Any:
     return np.vectorize(lambda value: 1 if value == 1 else value)(rbf_kernel(X, centers, sigma))
+
+
+_CENTRES_IN_ROWS = "Your result has a row for each centre. It should have a row for each point."
+
+
+@mistake("rbf_kernel", _CENTRES_IN_ROWS, credit=0.75)
+def rbf_transposed(X: Array, centers: Array, sigma: float) -> Any:
+    return rbf_kernel(X, centers, sigma).T
+
+
+@mistake("linear_kernel", _CENTRES_IN_ROWS, credit=0.75)
+def linear_transposed(X: Array, centers: Array) -> Any:
+    return linear_kernel(X, centers).T
+
+
+@mistake("laplace_kernel", _CENTRES_IN_ROWS, credit=0.75)
+def laplace_transposed(X: Array, centers: Array, b: float) -> Any:
+    return laplace_kernel(X, centers, b).T
+
+
+@mistake("box_kernel", _CENTRES_IN_ROWS, credit=0.75)
+def box_transposed(X: Array, centers: Array, width: float) -> Any:
+    return box_kernel(X, centers, width).T
