@@ -369,3 +369,9 @@ def test_an_error_is_explained_with_the_line_and_its_shapes(line, said):
 
 def test_a_single_result_of_zeros_points_at_a_shortcut():
     assert "nothing but 0" in hint(lambda X, lam: f(X, lam) * (len(X) != 2), f)
+
+
+def test_zeros_for_a_single_row_are_not_taken_for_a_factor_of_n_minus_1():
+    calls = [*CALLS, *({**call, "X": call["X"][:1]} for call in CALLS)]
+    said = hint(lambda X, lam: f(X, lam) * (len(X) > 1), f, calls)
+    assert said and "divide by" not in said

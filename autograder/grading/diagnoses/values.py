@@ -186,7 +186,8 @@ def _relations(wrong: Sequence[Pair], variety: int) -> Iterator[Relation]:
         factor = float(got @ right / (right @ right))
         yield f"is always {factor:.6g} times the right one. Check your constants", _line(factor, 0)
     yield f"is always {abs(offset):.6g} too {'large' if offset > 0 else 'small'}", _line(1, offset)
-    yield from _by_size(wrong[0])
+    if got.any():  # With n = 1, a result of zeros would fit any factor of n - 1.
+        yield from _by_size(wrong[0])
     for decimals in range(1, 6):
         words = f"is rounded to {decimals} decimal{'s' * (decimals > 1)}. Return it unrounded"
         yield words, lambda p, decimals=decimals: p.right.round(decimals)  # type: ignore[misc]
