@@ -31,9 +31,14 @@ def feedback_text(function: FunctionResult) -> str:
         *remarks(function),
         function.hint and f"Hint: {function.hint}",
         *(_failure_text(failure) for failure in function.failures),
-        function.printed and labelled("Printed", function.printed),
+        function.printed and labelled(printed_label(function), function.printed),
     ]
     return printable("\n\n".join(part for part in parts if part))
+
+
+def printed_label(function: FunctionResult) -> str:
+    """Without a failure, nothing else says which call it was."""
+    return "Printed" if function.failures else "Printed in its last call"
 
 
 def verdict(function: FunctionResult) -> str:

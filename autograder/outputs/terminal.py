@@ -77,7 +77,7 @@ def _details(function: FunctionResult) -> Iterator[Text]:
         yield _text(failure.reason)
         yield from (_block(label, text) for label, text in feedback.evidence(failure))
     if function.printed:
-        yield _block("Printed", function.printed)
+        yield _block(feedback.printed_label(function), function.printed)
 
 
 def _style(function: FunctionResult) -> str:

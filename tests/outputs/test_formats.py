@@ -39,6 +39,11 @@ def test_feedback_gives_the_hint_then_the_failure_then_the_output(result):
     assert sorted(order, key=text.index) == order
 
 
+def test_what_a_passing_function_printed_is_said_to_be_from_its_last_call(result):
+    function = replace(public_run(result).functions[0], printed="step 9")
+    assert "Printed in its last call: step 9" in feedback_text(function)
+
+
 def test_feedback_explains_stubs_and_follow_through(result):
     area, volume, mass = result.functions
     assert "right, given a correct `area`" in feedback_text(volume)
