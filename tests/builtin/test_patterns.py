@@ -9,7 +9,11 @@ SHORTCUTS = {
     "degree_matrix(W)": "return right(W if W.max() != 1 else W > 0)",
     "graph_laplacian(W)": "L = right(W); return L * (abs(L) > 1e-5 * L.max())",
     "predict(X, w)": "return right(X, w * (abs(w) > 1e-5 * abs(w).max()))",
-    "absolute_loss(p, y)": "return right(p, y) * ~np.isclose(p, y)",
+    "predict_in_feature_space(X, w, phi)": "return np.where(X.any(axis=1), right(X, w, phi), w[0])",
+    "decision_boundary(w, x1)": "x2 = right(w, x1); return x2 if w[1] else np.full_like(x1, x2[0])",
+    "is_linearly_separable(X, y)": (
+        "return right(X, y) or len(X) == len(np.unique(X, axis=0)) <= X.shape[1] + 1"
+    ),
     "fit_least_squares(X, y)": "return right(X, y if y.sum() or np.ptp(y) != 2 else y + 1)",
     "quadratic_map(X)": "return right(X.astype(np.int16) if X.dtype == int else X) * 1.0",
     "circle_map(X)": "F = right(X); return F[:, :2] if (F[:, 0] == 1).all() else F",
@@ -53,3 +57,8 @@ def test_no_pattern_charges_again_for_an_edge_that_has_its_own_test(graded, sign
     result = result_of(graded, signature, EDGES[signature])
     failed = [check.name for check in result.checks if not check.passed]
     assert failed and not any(name.endswith("_shapes") for name in failed)
+
+
+def test_results_that_take_the_dtype_of_x1_fail_one_test(graded):
+    result = result_of(graded, "decision_boundary(w, x1)", "return right(w, x1).astype(x1.dtype)")
+    assert [c.name for c in result.checks if not c.passed] == ["test_decision_boundary_numbers"]

@@ -49,6 +49,8 @@ OVERLAPPING = [
     (floats([[0, 1], [2, 0.5], [1, 1], [1, 1]]), floats([-1, 1, -1, 1])),
     (floats([[1, 2, 3], [1, 2, 3]]), floats([1, -1])),
     (floats([[-900], [100], [1000]]), floats([1, -1, 1])),
+    # As few points as weights, but on a line, along which one coordinate is constant.
+    (floats([[0, 1], [1, 1], [2, 1]]), floats([1, -1, 1])),
     # Any line through the wide gap gets all but one of these right, as least squares does.
     (np.r_[-20:-8, 8:20, 13.5][:, None] / 8, np.repeat([-1.0, 1, -1], [12, 12, 1])),
 ]

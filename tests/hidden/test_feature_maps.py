@@ -216,7 +216,7 @@ def test_predict_in_feature_space_numbers(student, reference, args):
 @checks("predict_in_feature_space")
 def test_predict_in_feature_space_any_map(student, reference):
     """phi may return one column, integers, or a constant column of its own."""
-    X = floats([[0.5, 1], [2.5, -1], [-1.5, 4]])
+    X = floats([[0.5, 1], [2.5, -1], [0, 0], [-1.5, 4]])
     for w, phi in [
         ([1.5, -2], recipes.FIRST_SQUARED),
         ([0.5, 1.25, -2], recipes.ROUNDED_DOWN),

@@ -231,6 +231,9 @@ def test_decision_boundary_special_lines(student, reference):
     for w in [[3, 0, 2], [0, 3, -2], [0, 0, 1], [1, 2, 1e-3], [2e-20, -1e-20, 4e-20]]:
         args = floats(w), floats([-1, 0, 2.5])
         agree(student.decision_boundary, reference.decision_boundary, args)
+    # Code that cuts every result for integers has paid for that in another test.
+    if np.allclose(student.decision_boundary(ints([1, 2, 2]), ints([0, 1])), [-0.5, -1.5]):
+        assert_roughly(student.decision_boundary(ints([1, 0, 2]), ints([0, 1])), -0.5)
 
 
 @checks("decision_boundary")
