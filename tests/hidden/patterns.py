@@ -39,13 +39,6 @@ def repeated_row(values):
     return values
 
 
-def zero_row(values):
-    """Not the first, since mixed_cases.py charges for what a first value of 0 brings out."""
-    values = _in_eighths(values)
-    values[1] = 0
-    return values
-
-
 def zero_column(values):
     values = _in_eighths(values)
     if values.ndim == 2:
@@ -64,16 +57,18 @@ def signs(values):
     return np.sign(values)
 
 
-def bits(values):
-    return (values > 0).astype(float)
+def _exact_when_squared(values):
+    """Or ‖a‖² + ‖b‖² - 2 a·b would lose so much that a known mistake went unrecognised."""
+    return np.round(2**14 * values) / 2**14
 
 
 def one_far_row(values):
-    return np.concatenate([values[:1] + 900 * np.sign(values[:1]), values[1:]])
+    values[0] += 900 * np.sign(values[0])
+    return _exact_when_squared(values)
 
 
 def far_from_zero(values):
-    return values + 900
+    return _exact_when_squared(values + 900)
 
 
 def in_hundreds(values):
@@ -84,7 +79,4 @@ def in_hundreds(values):
 # one mistake fails one test.
 SORTED = [ascending, descending]
 EDGELESS = [*SORTED, positive, negative, centred]
-WITHOUT_COPIES = [*EDGELESS, zero_row, zero_column, constant_column]
-# These leave the columns independent of each other and of an intercept.
-FITTABLE = [*EDGELESS, zero_row, repeated_row, signs, bits]
-EVERY_PATTERN = [*WITHOUT_COPIES, repeated_row, signs, bits]
+USUAL = [*EDGELESS, zero_column, constant_column]

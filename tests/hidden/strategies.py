@@ -14,7 +14,7 @@ import numpy as np
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from .patterns import EVERY_PATTERN, far_from_zero, in_hundreds, one_far_row
+from .patterns import USUAL, far_from_zero, in_hundreds, one_far_row
 
 LARGEST_MAGNITUDE = 1e3
 HUGE, TINY, CLOSE = 250, 1e-6, 2**-8
@@ -162,7 +162,7 @@ def sampled(recipe, examples=4):
     return drawn(inputs(recipe, generic=True), examples)
 
 
-def any_shape(recipe, patterns=EVERY_PATTERN):
+def any_shape(recipe, patterns=USUAL):
     """Lengths of 1, equal lengths, wide matrices and 60 points; then numbers with a pattern."""
     shapes = st.tuples(st.integers(1, 5), st.integers(1, 5), st.integers(1, 5))
     pinned = [build(recipe, shape) for shape in AWKWARD_SHAPES]
@@ -173,7 +173,8 @@ def any_shape(recipe, patterns=EVERY_PATTERN):
 def any_numbers(recipe, also=(), far=True):
     """Integers in one argument, in all but one and in all; then huge and tiny floats.
 
-    With `far`, also large integers, and tiny differences beside a far row or far from zero.
+    With `far`, also large integers, and tiny differences beside a far row or far from zero. That
+    does not suit a fit, which it makes ill-conditioned, or a Gaussian, whose rounding it magnifies.
     """
     shape = (5, 2, 3)
     _, draws = _build(recipe, shape, 0)

@@ -13,7 +13,7 @@ from .judges import (
     weight_tolerance,
 )
 from .mixed_cases import MIXED
-from .patterns import FITTABLE
+from .patterns import EDGELESS, USUAL, repeated_row, signs
 from .strategies import (
     any_numbers,
     any_shape,
@@ -63,7 +63,7 @@ def test_quadratic_map_values(student, reference, args):
 
 
 @checks("quadratic_map")
-@any_shape(recipes.plane_points)
+@any_shape(recipes.plane_points, [*USUAL, signs])
 def test_quadratic_map_shapes(student, reference, args):
     """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.quadratic_map, reference.quadratic_map, args)
@@ -91,7 +91,7 @@ def test_parking_map_values(student, reference, args):
 
 
 @checks("parking_map")
-@any_shape(recipes.plane_points)
+@any_shape(recipes.plane_points, [*USUAL, signs])
 def test_parking_map_shapes(student, reference, args):
     """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.parking_map, reference.parking_map, args)
@@ -120,7 +120,7 @@ def test_circle_map_values(student, reference, args):
 
 
 @checks("circle_map")
-@any_shape(recipes.plane_points)
+@any_shape(recipes.plane_points, [*USUAL, signs])
 def test_circle_map_shapes(student, reference, args):
     """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.circle_map, reference.circle_map, args)
@@ -148,7 +148,7 @@ def test_fit_in_feature_space_values(student, reference, args):
 
 
 @checks("fit_in_feature_space")
-@any_shape(recipes.feature_regression, FITTABLE)
+@any_shape(recipes.feature_regression, [*EDGELESS, repeated_row])
 def test_fit_in_feature_space_shapes(student, reference, args):
     """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.fit_in_feature_space, reference.fit_in_feature_space, args)

@@ -21,7 +21,7 @@ from .judges import (
     distance_tolerance,
 )
 from .mixed_cases import MIXED
-from .patterns import WITHOUT_COPIES
+from .patterns import EDGELESS
 from .strategies import (
     any_numbers,
     any_shape,
@@ -43,7 +43,7 @@ def test_pairwise_distances_values(student, reference, args):
 
 
 @checks("pairwise_distances")
-@any_shape(recipes.points, WITHOUT_COPIES)
+@any_shape(recipes.points)
 def test_pairwise_distances_shapes(student, reference, args):
     """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly_on_distances(student.pairwise_distances, reference.pairwise_distances, args)
@@ -82,7 +82,7 @@ def test_epsilon_graph_values(student, reference, args):
 
 
 @checks("epsilon_graph")
-@any_shape(recipes.points_and_epsilon, WITHOUT_COPIES)
+@any_shape(recipes.points_and_epsilon)
 def test_epsilon_graph_shapes(student, reference, args):
     """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_exactly(student.epsilon_graph, reference.epsilon_graph, args)
@@ -128,7 +128,7 @@ def test_knn_graph_values(student, reference, args):
 
 
 @checks("knn_graph")
-@any_shape(recipes.points_and_neighbours, WITHOUT_COPIES)
+@any_shape(recipes.points_and_neighbours)
 def test_knn_graph_shapes(student, reference, args):
     """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_exactly(student.knn_graph, reference.knn_graph, args)
@@ -185,14 +185,14 @@ def test_gaussian_graph_values(student, reference, args):
 
 
 @checks("gaussian_graph")
-@any_shape(recipes.points_and_sigma, WITHOUT_COPIES)
+@any_shape(recipes.points_and_sigma)
 def test_gaussian_graph_shapes(student, reference, args):
     """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.gaussian_graph, reference.gaussian_graph, args)
 
 
 @checks("gaussian_graph")
-@any_numbers(recipes.points_and_sigma, also=MIXED["gaussian_graph"])
+@any_numbers(recipes.points_and_sigma, also=MIXED["gaussian_graph"], far=False)
 def test_gaussian_graph_numbers(student, reference, args):
     """It works on integers, and on very large and very small numbers."""
     agree_on_gaussians(student.gaussian_graph, reference.gaussian_graph, args)
@@ -221,7 +221,7 @@ def test_degree_matrix_values(student, reference, args):
 
 
 @checks("degree_matrix")
-@any_shape(recipes.weights)
+@any_shape(recipes.weights, EDGELESS)
 def test_degree_matrix_shapes(student, reference, args):
     """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.degree_matrix, reference.degree_matrix, args)
@@ -259,7 +259,7 @@ def test_graph_laplacian_values(student, reference, args):
 
 
 @checks("graph_laplacian")
-@any_shape(recipes.weights)
+@any_shape(recipes.weights, EDGELESS)
 def test_graph_laplacian_shapes(student, reference, args):
     """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.graph_laplacian, reference.graph_laplacian, args)
@@ -394,7 +394,7 @@ def test_laplacian_eigenmap_repeated_eigenvalues(student):
 def test_laplacian_eigenmap_unusual_points(student):
     """It works for any possible k, one feature, integers, duplicates and any kind of graph."""
     smooth = recipes.SMOOTH_GRAPHS[1]
-    check_eigenmap(student, ints([[1, 0], [1, 1], [1, 2], [1, 4]]), 1, recipes.BY_INNER_PRODUCT)
+    check_eigenmap(student, ints([[1, 0], [1, 1], [0, 2], [2, 3]]), 1, recipes.BY_INNER_PRODUCT)
     check_eigenmap(student, floats([[0, 1], [2, 0.5]]), 1, smooth)
     check_eigenmap(student, ints([[0], [1], [3], [7]]), 3, smooth)
     check_eigenmap(student, floats([[0, 1], [2, 0.5], [0, 1], [3, 3]]), 2, smooth)

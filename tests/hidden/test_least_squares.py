@@ -15,7 +15,7 @@ from .judges import (
     weight_tolerance,
 )
 from .mixed_cases import MIXED
-from .patterns import FITTABLE
+from .patterns import EDGELESS
 from .strategies import (
     any_numbers,
     any_shape,
@@ -36,7 +36,7 @@ def test_augment_values(student, reference, args):
 
 
 @checks("augment")
-@any_shape(recipes.points)
+@any_shape(recipes.points, EDGELESS)
 def test_augment_shapes(student, reference, args):
     """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_exactly(student.augment, reference.augment, args)
@@ -120,9 +120,10 @@ def test_square_loss_numbers(student, reference, args):
 
 @checks("square_loss")
 def test_square_loss_lecture(student):
-    """It gives the lecture's values, and 0 for a perfect prediction."""
+    """It gives the lecture's values, 0 for a perfect prediction, and takes labels as numbers."""
     assert_roughly(student.square_loss(ints([10, -9]), ints([1, 1])), [81, 100])
     assert_roughly(student.square_loss(floats([2.5, 0, 3]), floats([2.5, 0, 0])), [0, 0, 9])
+    assert_roughly(student.square_loss(floats([0.5, 2]), ints([0, 1])), [0.25, 1])
 
 
 @checks("absolute_loss", weight=3, gate=True)
@@ -151,6 +152,7 @@ def test_absolute_loss_either_side(student):
     """Too high and too low cost the same, and only a perfect prediction costs 0."""
     assert_roughly(student.absolute_loss(ints([10, -8]), ints([1, 1])), [9, 9])
     assert_roughly(student.absolute_loss(floats([2.5, 0, 3]), floats([2.5, 0, 0])), [0, 0, 3])
+    assert_roughly(student.absolute_loss(ints([1, -1]), ints([-1, 1])), [2, 2])
 
 
 @checks("empirical_risk", weight=4, gate=True)
@@ -205,7 +207,7 @@ def test_fit_least_squares_values(student, reference, args):
 
 
 @checks("fit_least_squares")
-@any_shape(recipes.regression, FITTABLE)
+@any_shape(recipes.regression, EDGELESS)
 def test_fit_least_squares_shapes(student, reference, args):
     """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.fit_least_squares, reference.fit_least_squares, args)

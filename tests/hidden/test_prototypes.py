@@ -18,7 +18,7 @@ from .judges import (
     lasso_weight_tolerance,
 )
 from .mixed_cases import MIXED
-from .patterns import SORTED
+from .patterns import SORTED, USUAL, repeated_row
 from .strategies import (
     any_numbers,
     any_shape,
@@ -46,7 +46,7 @@ def test_rbf_kernel_shapes(student, reference, args):
 
 
 @checks("rbf_kernel")
-@any_numbers(recipes.rbf_arguments, also=MIXED["rbf_kernel"])
+@any_numbers(recipes.rbf_arguments, also=MIXED["rbf_kernel"], far=False)
 def test_rbf_kernel_numbers(student, reference, args):
     """It works on integers, and on very large and very small numbers."""
     agree_on_gaussians(student.rbf_kernel, reference.rbf_kernel, args)
@@ -323,14 +323,14 @@ def test_predict_with_prototypes_values(student, reference, args):
 
 
 @checks("predict_with_prototypes")
-@any_shape(recipes.prototype_model)
+@any_shape(recipes.prototype_model, [*USUAL, repeated_row])
 def test_predict_with_prototypes_shapes(student, reference, args):
     """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.predict_with_prototypes, reference.predict_with_prototypes, args)
 
 
 @checks("predict_with_prototypes")
-@any_numbers(recipes.prototype_model, also=MIXED["predict_with_prototypes"])
+@any_numbers(recipes.prototype_model, also=MIXED["predict_with_prototypes"], far=False)
 def test_predict_with_prototypes_numbers(student, reference, args):
     """It works on integers, and on very large and very small numbers."""
     check_prediction(student, reference, args)

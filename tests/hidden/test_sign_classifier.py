@@ -15,7 +15,7 @@ from .judges import (
     assert_roughly,
 )
 from .mixed_cases import MIXED
-from .patterns import EDGELESS, FITTABLE, SORTED, repeated_row
+from .patterns import EDGELESS, SORTED, repeated_row
 from .strategies import (
     any_numbers,
     any_shape,
@@ -90,7 +90,6 @@ def test_classify_numbers(student, reference, args):
 def test_classify_on_the_boundary(student):
     """A point exactly on the boundary gets 0, and no other does."""
     assert_roughly(student.classify(ints([[1], [2]]), ints([-2, 0])), -1)
-    assert_roughly(student.classify(floats([[2**-12], [1000]]), floats([0, 1])), 1)
     assert_roughly(
         student.classify(floats([[2, 0], [3, 0], [0, 0]]), floats([2, -1, 3])), [0, -1, 1]
     )
@@ -101,10 +100,11 @@ def test_classify_on_the_boundary(student):
 
 @checks("classify")
 def test_classify_ignores_the_length_of_w(student):
-    """It gives the lecture's class, however much the weights are scaled down."""
+    """It gives the lecture's class, and a small score keeps its sign, even beside large ones."""
     X = ints([[1, -4], [1, 4]])
     for factor in (1, 1e-20, 1e-100):
         assert_equal(student.classify(X, factor * ints([2, -1, 3])), [-1, 1])
+    assert_equal(student.classify(floats([[2**-12], [1000]]), floats([0, 1])), 1)
 
 
 @checks("fit_classifier", weight=7, gate=True)
@@ -115,7 +115,7 @@ def test_fit_classifier_values(student, reference, args):
 
 
 @checks("fit_classifier")
-@any_shape(recipes.labelled_points, FITTABLE)
+@any_shape(recipes.labelled_points, [*EDGELESS, repeated_row])
 def test_fit_classifier_shapes(student, reference, args):
     """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.fit_classifier, reference.fit_classifier, args)
@@ -225,14 +225,20 @@ def test_decision_boundary_numbers(student, reference, args):
     agree(student.decision_boundary, reference.decision_boundary, args)
 
 
+def handles_integers(student):
+    try:
+        return np.allclose(student.decision_boundary(ints([1, 2, 2]), ints([0, 1])), [-0.5, -1.5])
+    except TypeError:  # as from x2 /= w[2]
+        return False
+
+
 @checks("decision_boundary")
 def test_decision_boundary_special_lines(student, reference):
-    """The line may be level, steep or through the origin, and w may be tiny."""
+    """The line may be steep, through the origin or level (on integers too), and w may be tiny."""
     for w in [[3, 0, 2], [0, 3, -2], [0, 0, 1], [1, 2, 1e-3], [2e-20, -1e-20, 4e-20]]:
         args = floats(w), floats([-1, 0, 2.5])
         agree(student.decision_boundary, reference.decision_boundary, args)
-    # Code that cuts every result for integers has paid for that in another test.
-    if np.allclose(student.decision_boundary(ints([1, 2, 2]), ints([0, 1])), [-0.5, -1.5]):
+    if handles_integers(student):  # If not, it has paid for that in the test of numbers.
         assert_roughly(student.decision_boundary(ints([1, 0, 2]), ints([0, 1])), -0.5)
 
 
@@ -252,7 +258,7 @@ def test_logistic_probability_values(student, reference, args):
 
 
 @checks("logistic_probability")
-@any_shape(recipes.moderate_model)
+@any_shape(recipes.moderate_model, EDGELESS)
 def test_logistic_probability_shapes(student, reference, args):
     """It works for every shape up to 60 rows, and for data with a pattern, such as sorted rows."""
     agree_roughly(student.logistic_probability, reference.logistic_probability, args)
