@@ -94,3 +94,31 @@ def spectral_embedding(W, k):
 """
     plain, flipped = (graded("spectral_embedding", code.format(sign)) for sign in ("1", "(-1)"))
     assert flipped.earned == plain.earned == plain.points / 4
+
+
+@pytest.mark.parametrize("scale", ["1 / np.sqrt(d)", "np.where(d, 1 / np.sqrt(d), 0)"])
+def test_a_normalised_laplacian_earns_its_credit_however_it_treats_a_lone_node(graded, scale):
+    code = f"""
+def graph_laplacian(W):
+    d = W.sum(axis=1)
+    S = np.diag({scale})
+    return np.eye(len(W)) - S @ W @ S
+"""
+    result = graded("graph_laplacian", code)
+    assert result.earned == result.points / 4
+
+
+@pytest.mark.parametrize("function", ["predict_in_feature_space", "predict_with_prototypes"])
+@pytest.mark.parametrize("positive", [">=", ">"])
+def test_signs_in_place_of_predictions_earn_their_credit_whatever_0_gets(
+    graded, function, positive
+):
+    code = f"def {function}(*args):\n    return np.where(_replaced(*args) {positive} 0, 1, -1)"
+    result = graded(function, code)
+    assert result.earned == result.points / 2
+
+
+@pytest.mark.parametrize("score", ["X @ w[1:]", "(X * w[1:]).sum(axis=1)"])
+def test_rounding_does_not_decide_the_credit_for_leaving_the_intercept_out(graded, score):
+    result = graded("classify", f"def classify(X, w):\n    return np.sign({score})")
+    assert result.earned == result.points / 2

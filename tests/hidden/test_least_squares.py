@@ -123,7 +123,7 @@ def test_square_loss_lecture(student):
     """It gives the lecture's values, 0 for a perfect prediction, and takes labels as numbers."""
     assert_roughly(student.square_loss(ints([10, -9]), ints([1, 1])), [81, 100])
     assert_roughly(student.square_loss(floats([2.5, 0, 3]), floats([2.5, 0, 0])), [0, 0, 9])
-    assert_roughly(student.square_loss(floats([0.5, 2]), ints([0, 1])), [0.25, 1])
+    assert_roughly(student.square_loss(floats([0.5, 2]), floats([0, 1])), [0.25, 1])
 
 
 @checks("absolute_loss", weight=3, gate=True)

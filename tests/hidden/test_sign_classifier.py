@@ -65,7 +65,7 @@ def test_sign_of_tiny_entries(student):
 @checks("classify", weight=4, gate=True)
 @generic(
     recipes.model_off_the_boundary,
-    also=[(floats([[0.3, 0.4], [1.1, -0.2], [-0.7, 0.6], [0.9, 1.3]]), floats([0.05, -0.2, 0.15]))],
+    also=[(floats([[0.3, 0.5], [1.1, -0.2], [-0.7, 0.6], [0.9, 1.3]]), floats([0.05, -0.2, 0.15]))],
 )
 def test_classify_values(student, reference, args):
     """Each class is the sign of w · Aug(x)."""

@@ -92,10 +92,17 @@ def feature_predict_intercept_last(X: Array, w: Array, phi: Function) -> Any:
     return phi(X) @ w[:-1] + w[-1]
 
 
+def _has_the_signs(result: Array, X: Array, w: Array, phi: Function) -> bool:
+    """A prediction of 0 may go to either class."""
+    H = predict_in_feature_space(X, w, phi)
+    return bool(np.all(np.where(H, result == np.sign(H), np.isin(result, (-1, 0, 1)))))
+
+
 @mistake(
     "predict_in_feature_space",
     "You return the sign of each prediction. Return the real number itself.",
     credit=0.5,
+    accepts=_has_the_signs,
 )
 def feature_predict_sign(X: Array, w: Array, phi: Function) -> Any:
     return np.sign(predict_in_feature_space(X, w, phi))

@@ -84,11 +84,17 @@ def laplacian_signless(W: Array) -> Any:
     return degree_matrix(W) + W
 
 
+def _is_normalised(result: Array, W: Array) -> bool:
+    """Textbooks differ on a node with no edges, and most code divides by its degree of 0."""
+    return not W.any(axis=1).all() or np.allclose(result, _normalised_laplacian(W))
+
+
 @mistake(
     "graph_laplacian",
     "You return the normalised Laplacian. This course uses the plain one, with no scaling by "
     "degree.",
     credit=0.25,
+    accepts=_is_normalised,
 )
 def laplacian_normalised(W: Array) -> Any:
     return _normalised_laplacian(W)

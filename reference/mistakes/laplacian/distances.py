@@ -322,3 +322,12 @@ def distances_guarded_root(X: Array) -> Any:
 )
 def gaussian_guarded_width(X: Array, sigma: float) -> Any:
     return gaussian_graph(X, np.sqrt(sigma**2 + 1e-8))
+
+
+@mistake(
+    "pairwise_distances",
+    "Your distances use exactly two coordinates. A point may have one, or more than two.",
+    credit=0.5,
+)
+def distances_exactly_two_coordinates(X: Array) -> Any:
+    return pairwise_distances(X[:, [0, 1]])

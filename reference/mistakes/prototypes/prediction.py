@@ -32,10 +32,17 @@ def prototype_predict_ignores_sigma(X: Array, centers: Array, w: Array, sigma: f
     return predict_with_prototypes(X, centers, w, 1.0)
 
 
+def _has_the_signs(result: Array, X: Array, centers: Array, w: Array, sigma: float) -> bool:
+    """A prediction of 0 may go to either class."""
+    H = predict_with_prototypes(X, centers, w, sigma)
+    return bool(np.all(np.where(H, result == np.sign(H), np.isin(result, (-1, 0, 1)))))
+
+
 @mistake(
     "predict_with_prototypes",
     "You return the sign of each prediction. Return the real number itself.",
     credit=0.5,
+    accepts=_has_the_signs,
 )
 def prototype_predict_sign(X: Array, centers: Array, w: Array, sigma: float) -> Any:
     return np.sign(predict_with_prototypes(X, centers, w, sigma))
