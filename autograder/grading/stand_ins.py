@@ -14,7 +14,7 @@ from autograder.sandbox.host import Host
 from autograder.sandbox.pipe import WorkerLost
 from autograder.sandbox.program import Program, StandIn
 from autograder.worker import watching
-from autograder.worker.twins import WRITE
+from autograder.worker.twins import STATE, WRITE
 
 # About what the pipe adds to a call. A solver may make a great many, through no fault of its own.
 _CROSSING_SECONDS = 4e-4
@@ -64,7 +64,7 @@ class StandIns:
             clock.refund(_CROSSING_SECONDS)
         if function in self._key.contract.returns:
             # An earlier function may rightly give a sparse matrix where this one takes an array.
-            call = call._replace(args=dense(call.args, self._key.course.limits.max_values))
+            call = call.with_arguments(dense(call.arguments, self._key.course.limits.max_values))
         try:
             program = self.reference(clock, self._modules[function])
             if function in self._key.contract.methods:
@@ -80,14 +80,14 @@ class StandIns:
 
     def _on_a_twin(self, program: Program, function: str, call: Call) -> Reply:
         """See worker/twins.py. The method under test and later ones are never repeated."""
-        (made_with, calls, attributes), *args = call.args
+        made_with, calls, attributes = call.kwargs[STATE]
         owner, earlier = function.partition(".")[0], self._student.earlier
         if attributes is not None:  # With only each method's last call, later ones would mislead.
             earlier = earlier[: earlier.index(function)]
         calls = [each for each in calls if each[0] == WRITE or f"{owner}.{each[0]}" in earlier]
-        state = [made_with, calls, attributes]
-        reply = program.call(Call(function.replace(".", ":"), [state, *args], call.kwargs))
-        return replace(reply, updates={k: new for k, new in reply.updates.items() if k != 0})
+        kwargs = {**call.kwargs, STATE: [made_with, calls, attributes]}
+        reply = program.call(Call(function.replace(".", ":"), call.args, kwargs))
+        return replace(reply, updates={k: new for k, new in reply.updates.items() if k != STATE})
 
     def reference(self, clock: Clock, module: str) -> Program:
         """The reference in its worker, ready for calls to `module` on that clock."""

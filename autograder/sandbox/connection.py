@@ -169,8 +169,7 @@ class Connection:
             raise
         except Exception as error:
             # The message could quote the reference, so only the kind of exception crosses.
-            args = call.args[name in self.stand_ins and "." in name :]  # less a method's state
-            body = packed(["raise", error_kind(error), refusal(name, args)])
+            body = packed(["raise", error_kind(error), refusal(name, call.args)])
         self.pipe.send(body)
         self.pipe.clock.spent += time.thread_time() - started
 

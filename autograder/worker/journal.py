@@ -6,10 +6,8 @@ from typing import Any
 
 from autograder.protocol.values import copied, fingerprint
 from autograder.worker.own_extras import attributes_of
-from autograder.worker.twins import WRITE
+from autograder.worker.twins import WRITE, Entry
 
-# A method and its arguments. Or WRITE, the attributes that the twin must know, and new values.
-Entry = tuple[str, Any, Any]
 # It goes out whole with each question to the reference.
 _MOST_ENTRIES = 200
 

@@ -7,9 +7,13 @@ from typing import Any, NamedTuple
 from autograder.protocol.values import fingerprint
 
 Arguments = tuple[Sequence[Any], Mapping[str, Any]]
+# A method and its arguments. Or WRITE, the attributes that the twin must know, and new values.
+Entry = tuple[str, Any, Any]
 Snapshot = Mapping[str, tuple[Any, Any]]
 # In a journal, in place of a method's name: attributes were set from outside the methods.
 WRITE = ""
+# The keyword under which the object's state goes with a call. No parameter can have this name.
+STATE = "<state>"
 
 
 class Outcome(NamedTuple):
@@ -20,9 +24,9 @@ class Outcome(NamedTuple):
     new_object: tuple[Arguments, dict[str, Any]] | None = None
 
 
-def answer_on_a_twin(cls: Any, method: str, state: Any, /, *args: Any, **kwargs: Any) -> Any:
+def answer_on_a_twin(cls: Any, method: str, /, *args: Any, **kwargs: Any) -> Any:
     """In the reference's worker. Without the student's attributes, the calls are a journal."""
-    made_with, calls, attributes = state
+    made_with, calls, attributes = kwargs.pop(STATE)
 
     def new() -> Any:
         twin = cls.__new__(cls)
@@ -36,6 +40,15 @@ def answer_on_a_twin(cls: Any, method: str, state: Any, /, *args: Any, **kwargs:
 
     if attributes is None:
         return tuple(_with_its_making(cls, lambda: run(_after(new(), calls))))
+    return _from_attributes(attributes, calls, new, run)
+
+
+def _from_attributes(
+    attributes: Mapping[str, Any],
+    calls: Sequence[Entry],
+    new: Callable[[], Any],
+    run: Callable[[Any], Outcome],
+) -> tuple[Any, bool, dict[str, Any]]:
     try:
         vars(twin := new()).update(attributes)
         value, is_self, changed, _ = run(twin)
@@ -71,7 +84,7 @@ def may_replace(attribute: str, old: Any, new: Any) -> bool:
     return all(isinstance(old, kind) == isinstance(new, kind) for kind in (dict, set, tuple))
 
 
-def _after(twin: Any, journal: Sequence[tuple[str, Any, Any]]) -> Any:
+def _after(twin: Any, journal: Sequence[Entry]) -> Any:
     for name, args, kwargs in journal:
         if name != WRITE:
             with contextlib.suppress(Exception):  # The call may have been one to refuse.

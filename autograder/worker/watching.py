@@ -11,7 +11,7 @@ from autograder.protocol.values import copied
 from autograder.worker import own_extras
 from autograder.worker.journal import Journal
 from autograder.worker.memo import Memo
-from autograder.worker.twins import Outcome
+from autograder.worker.twins import STATE, Outcome
 
 Function = Callable[..., Any]
 # The course's parameters: "lam=" has a default, and those after "*" are given by keyword only.
@@ -82,13 +82,13 @@ class Watcher:
             if not stand_in.is_beside:
                 calls = [(method, *its) for method, its in history.calls.items()]
                 state = [history.made_with, calls, dict(getattr(owner, "__dict__", {}))]
-                call = Call(name, (state, *leading), given)
+                call = Call(name, leading, {**given, STATE: state})
                 value, is_self, attributes = self._ask(call).apply_to(call)
                 for attribute, new in attributes.items():
                     object.__setattr__(owner, attribute, new)
                 return owner if is_self else value
             entries = history.journal.entries(own_extras.attributes_read(function))
-            call = Call(name, ([history.made_with, entries, None], *leading), given)
+            call = Call(name, leading, {**given, STATE: [history.made_with, entries, None]})
             own = self._run_own(name, function, (owner, *args), kwargs)
             try:
                 outcome = Outcome(*self._ask(call).apply_to(call))

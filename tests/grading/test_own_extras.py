@@ -2,9 +2,6 @@
 
 import pytest
 
-from autograder.grading.grader import Grader
-from autograder.submissions.submission import Submission
-
 TOML = """
 [modules.work]
 shrink = 1
@@ -124,17 +121,8 @@ OWN_AIM = 'self._by = getattr(self, "_by", 0) + by', "self.aims = [*getattr(self
 
 
 @pytest.fixture(scope="module")
-def lost(write_course):
-    def grade(*changes):
-        source = REFERENCE
-        for old, new in zip(changes[::2], changes[1::2], strict=True):
-            assert old in source
-            source = source.replace(old, new)
-        functions = grader.grade(Submission.of({"work": source})).functions
-        return {f.name: f for f in functions if f.earned < f.points}
-
-    with Grader(write_course(TOML, REFERENCE, TESTS)) as grader:
-        yield grade
+def lost(changed_reference):
+    return changed_reference(TOML, REFERENCE, TESTS)
 
 
 @pytest.mark.parametrize(
