@@ -45,7 +45,7 @@ def answer_on_a_twin(cls: Any, method: str, /, *args: Any, **kwargs: Any) -> Any
 
 def _from_attributes(
     attributes: Mapping[str, Any],
-    calls: Sequence[Entry],
+    calls: Sequence[tuple[str, Any, Any, bool]],
     new: Callable[[], Any],
     run: Callable[[Any], Outcome],
 ) -> tuple[Any, bool, dict[str, Any]]:
@@ -59,8 +59,13 @@ def _from_attributes(
             raise
     # The student's earlier methods are right, but keep their state under other names.
     twin = new()
-    for name, its_args, its_kwargs in calls:
-        getattr(twin, name)(*its_args, **its_kwargs)
+    for name, args, kwargs, was_repeated in calls:
+        getattr(twin, name)(*args, **kwargs)
+        if was_repeated:
+            once = fingerprint(vars(twin))
+            getattr(twin, name)(*args, **kwargs)
+            if fingerprint(vars(twin)) != once:
+                raise LookupError  # Its calls add up, so the last alone would be a fresh start.
     return *run(twin)[:2], {}
 
 

@@ -1,21 +1,22 @@
 """Report calls to the course's functions, and pass on those that the reference answers."""
 
 import functools
-import inspect
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from autograder.protocol.calls import Call, Reply
 from autograder.protocol.values import copied
 from autograder.worker import own_extras
+from autograder.worker.fitting import Effect, Fitted, Signature, effects_of_flags, fit, unchanged
 from autograder.worker.journal import Journal
 from autograder.worker.memo import Memo
-from autograder.worker.twins import STATE, Outcome
+from autograder.worker.twins import STATE, Arguments, Outcome
 
 Function = Callable[..., Any]
-# The course's parameters: "lam=" has a default, and those after "*" are given by keyword only.
-Signature = Sequence[str]
+# After this many in a row, a flag such as `verbose` is no longer worth two more runs a call.
+_MOST_IDLE_CALLS = 10
 
 
 class StandIn(NamedTuple):
@@ -31,7 +32,8 @@ class _History:
     owner: object  # held, so that its id stays its own
     journal: Journal  # kept only for a stand-in with the student's code beside it
     made_with: tuple[Any, Any] = ((), {})
-    calls: dict[str, tuple[Any, Any]] = field(default_factory=dict)  # the last of each method
+    # The arguments of each method's last call, and whether there were others.
+    calls: dict[str, tuple[Any, Any, bool]] = field(default_factory=dict)
 
 
 class Watcher:
@@ -42,6 +44,8 @@ class Watcher:
         self._own: set[str] = set()  # those of them with no stand-in: a solver's inner loop asks
         self._running_beside: set[str] = set()
         self._journalled: Collection[str] = ()
+        self._has_run: set[str] = set()  # here, so without a hang or a crash
+        self._idle: Counter[tuple[str, ...]] = Counter()  # by a function's name and its flags
         self._memo = Memo()
         self._histories: dict[int, _History] = {}
 
@@ -49,6 +53,7 @@ class Watcher:
         self._stand_ins = {name: StandIn(*each) for name, each in stand_ins.items()}
         self._reported = {function}
         self._own = self._reported.difference(stand_ins)
+        self._has_run |= self._own
         classes = {n.partition(".")[0] for n, each in self._stand_ins.items() if each.is_beside}
         self._journalled = {name for name in earlier if name.partition(".")[0] in classes}
         self.forget()
@@ -61,7 +66,14 @@ class Watcher:
         def watched(*args: Any, **kwargs: Any) -> Any:
             if name in self._own or not (stand_in := self._stand_in(name)):
                 return function(*args, **kwargs)
-            call = Call(name, *_fitted(function, stand_in.signature, args, kwargs))
+            fitted = fit(function, stand_in.signature, args, kwargs)
+            call = Call(name, fitted.args, fitted.kwargs)
+            if fitted.flags and name in self._has_run:
+                effect = self._effect(name, function, (args, kwargs), fitted)
+                if effect is None:
+                    return function(*args, **kwargs)
+                if effect is not unchanged:
+                    return effect(self._memo.answer(call, self._ask))
             if not stand_in.is_beside:
                 return self._memo.answer(call, self._ask)
             own = self._run_own(name, function, args, kwargs)
@@ -78,7 +90,7 @@ class Watcher:
 
         def answer(stand_in: StandIn, owner: Any, args: Any, kwargs: Any) -> Any:
             history, bound = self._history(owner), functools.partial(function, owner)
-            leading, given = _fitted(bound, stand_in.signature, args, kwargs)
+            leading, given, *_ = fit(bound, stand_in.signature, args, kwargs)
             if not stand_in.is_beside:
                 calls = [(method, *its) for method, its in history.calls.items()]
                 state = [history.made_with, calls, dict(getattr(owner, "__dict__", {}))]
@@ -102,7 +114,8 @@ class Watcher:
                 run = functools.partial(answer, stand_in, owner, args, kwargs)
             else:
                 if self._stand_ins:
-                    self._history(owner).calls[short] = args, kwargs
+                    calls = self._history(owner).calls
+                    calls[short] = args, kwargs, short in calls
                 if name not in self._journalled:
                     # Any further frame here would cost a recursive method some of its depth.
                     return function(owner, *args, **kwargs)
@@ -128,6 +141,18 @@ class Watcher:
 
         return watched
 
+    def _effect(self, name: str, function: Function, given: Arguments, fitted: Fitted) -> Effect:
+        """What the student's own flags do in this call."""
+        if self._idle[key := (name, *fitted.flags)] >= _MOST_IDLE_CALLS:
+            return unchanged
+        run = functools.partial(self._run_own, name, function)
+        effects = effects_of_flags(run, given, fitted.unflagged)
+        if effects == [unchanged]:  # Several fit a result of zeros and ones, which shows nothing.
+            self._idle[key] += 1
+        elif unchanged not in effects:
+            self._idle[key] = 0
+        return effects[0]
+
     def _run_own(self, name: str, function: Function, args: Any, kwargs: Any) -> own_extras.OwnRun:
         """Meanwhile, its calls to itself are its own."""
         self._running_beside.add(name)
@@ -146,38 +171,6 @@ class Watcher:
             # Said at once, since the call may never return.
             self._reported.add(name)
             self._own = self._reported.difference(self._stand_ins)
+            self._has_run |= self._own
             self._note("called", name)
         return None if name in self._running_beside else self._stand_ins.get(name)
-
-
-def _fitted(
-    function: Function, signature: Signature, args: Sequence[Any], kwargs: Mapping[str, Any]
-) -> tuple[Any, Any]:
-    """Fit a call to the course's parameters, which the student may have renamed or added to."""
-    plain = "*" not in "".join(signature)
-    if (plain and len(args) == len(signature) and not kwargs) or any(
-        each.startswith("*") and each != "*" for each in signature
-    ):
-        return args, kwargs
-    try:
-        own = inspect.signature(function)
-        given = own.bind(*args, **kwargs).arguments
-    except (TypeError, ValueError):
-        return args, kwargs
-    if any(each.kind is each.VAR_POSITIONAL for each in own.parameters.values()):
-        return args, kwargs
-    names = [each.rstrip("=") for each in signature if each != "*"]
-    renamed = [name for name in own.parameters if name not in names]
-    values = {}
-    for name in names:
-        theirs = name if name in own.parameters else renamed.pop(0) if renamed else ""
-        if theirs in given:
-            values[name] = given[theirs]
-        elif theirs and name in signature:  # The reference has no default, so theirs is used.
-            values[name] = own.parameters[theirs].default
-    leading = []
-    for name in signature:
-        if name.rstrip("=") not in values:
-            break
-        leading.append(values.pop(name.rstrip("=")))
-    return leading, values

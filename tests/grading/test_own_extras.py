@@ -297,3 +297,20 @@ def test_a_second_name_that_is_an_exercise_keeps_its_own_stand_in(lost):
 def test_a_recursive_method_keeps_its_depth(lost):
     deep = "def back(self, by, depth=400):\n        if depth: return self.back(by, depth - 1)"
     assert lost("def back(self, by):", deep) == {}
+
+
+@pytest.mark.parametrize(
+    ("result", "use", "is_right"),
+    [
+        ("(3 * X) ** 2 if flag else 3 * X", "(doubled(X, True) ** 0.5 * np.sign(X)).sum()", True),
+        ("(3 * X) ** 2 if flag else 3 * X", "doubled(X, flag=True).sum()", False),
+        ("3 * X + flag", "doubled(X, flag=True).sum()", False),
+        ("3 * X + flag", "doubled(X, flag=False).sum()", True),
+        ("3 * X", "doubled(X, flag=True).sum()", True),
+        ("3 * X + np.random.default_rng().random()", "doubled(X, flag=True).sum()", True),
+        ("next(x for x in iter(int, 1) if x)", "doubled(X, flag=True).sum()", True),
+    ],
+)
+def test_a_flag_of_the_students_own_keeps_its_effect(lost, result, use, is_right):
+    changes = ("def doubled(X)", "def doubled(X, flag=False)", "2 * X", result)
+    assert list(lost(*changes, "doubled(X).sum()", use))[1:] == ["doubled_sum"] * (not is_right)

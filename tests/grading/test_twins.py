@@ -86,3 +86,42 @@ def test_an_attribute_whose_name_means_something_else_in_the_reference(lost):
 )
 def test_a_refusal_names_the_arguments_that_the_student_gave(lost, changes, caller, said):
     assert lost(*changes)[caller].failures[0].reason.rstrip(".").endswith(said)
+
+
+def test_a_caller_that_should_have_made_a_new_object_is_not_forgiven(changed_reference):
+    reference = """\
+class Tally:
+    def add(self, x):
+        self.total = getattr(self, "total", 0) + x
+
+    def half(self):
+        return self.total / 2
+
+def halves(xs):
+    out = []
+    for x in xs:
+        tally = Tally()
+        tally.add(x)
+        out.append(tally.half())
+    return out
+"""
+    tests = """
+    @checks("Tally.add")
+    def test_add(student):
+        assert student.Tally().add(1) is None
+
+    @checks("Tally.half")
+    def test_half(student):
+        (tally := student.Tally()).add(3)
+        assert tally.half() == 1.5
+
+    @checks("halves")
+    def test_halves(student):
+        assert student.halves([2, 6]) == [1, 3]
+    """
+    toml = '[modules.work]\n"Tally.add" = 1\n"Tally.half" = 1\nhalves = 1'
+    lost = changed_reference(toml, reference, tests)
+    wrong_half = "total", "running", "/ 2", "/ 3"
+    assert list(lost(*wrong_half)) == ["Tally.half"]
+    one_tally = "        tally = Tally()\n", "", "out = []", "out, tally = [], Tally()"
+    assert list(lost(*wrong_half, *one_tally)) == ["Tally.half", "halves"]
