@@ -7,7 +7,7 @@ from functools import partial
 
 from autograder.course.digests import digest_of
 from autograder.grading.diagnoses import ROUGH, describe, diagnose, unless_too_odd
-from autograder.grading.diagnoses.conduct import CHANGES, HOLDS_NAN, RETURNS_NONE
+from autograder.grading.diagnoses.conduct import HOLDS_NAN, RETURNS_NONE, about_changes
 from autograder.grading.diagnoses.values import lost_digits
 from autograder.grading.earlier_use import depends_on_earlier_use
 from autograder.grading.forms import reformed
@@ -217,7 +217,8 @@ def _about_a_change(run: FunctionRun, failed: FailedExample) -> str:
         return ""
     names = (run.answer_key.contract.parameter(last.function, key) for key in last.reply.changed)
     unwanted = " and ".join(name for name in names if name not in failed.check.mark.changes)
-    return CHANGES.format(unwanted or "an array that it was given")
+    given = [last.call.arguments.get(key) for key in last.reply.changed]
+    return about_changes(unwanted or "an array that it was given", given)
 
 
 def _about_the_reply(failed: FailedExample) -> str:

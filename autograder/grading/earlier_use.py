@@ -10,6 +10,8 @@ from autograder.protocol.calls import GET, SET, Call, Reply
 from autograder.protocol.values import is_data, mapped
 from autograder.testing.student import Backend
 
+_EXAMPLES_A_TEST = 4
+
 
 def depends_on_earlier_use(run: FunctionRun, failed: FailedExample) -> str:
     """Whether its last answer is right without the calls that make no difference to right code."""
@@ -29,6 +31,8 @@ def depends_on_earlier_use(run: FunctionRun, failed: FailedExample) -> str:
     reference = run.stand_ins.reference(run.clock, run.exercise.module)
     if alike(last.value, right, tolerance) or not is_right(reference.call):
         return ""
+    if not _earlier_calls_never_matter(run, lean[-1].target[1], reference.call):
+        return ""
     run.program.stop()
     run.begin()
     if not is_right(run.call):
@@ -38,6 +42,20 @@ def depends_on_earlier_use(run: FunctionRun, failed: FailedExample) -> str:
         "call leaves behind for the next: an attribute that is overwritten, added to or not set "
         "again, or one that is kept on the class, which all objects share."
     )
+
+
+def _earlier_calls_never_matter(run: FunctionRun, method: str, reference: Backend) -> bool:
+    """Where they add up, as documents in an index do, one answer may survive them by chance."""
+    key = run.answer_key
+    for check in key.suite[run.exercise.name]:
+        for example in key.examples_of(check)[-_EXAMPLES_A_TEST:]:
+            exchanges = key.run_on_reference(check, example)
+            lean = _last_use(script_of(exchanges))
+            if lean and lean[-1].target[1] == method and is_data(right := exchanges[-1].value):
+                answer = play(lean, reference)[-1]
+                if isinstance(answer, Reply) and not alike(answer.value, right):
+                    return False
+    return True
 
 
 def _last_use(script: Script) -> list[Call]:

@@ -15,14 +15,19 @@ from autograder.grading.diagnoses import (
     callbacks,
     conditions,
     conduct,
+    contents,
     exact_cases,
     loops,
+    members,
+    orders,
     parameters,
+    plain_inputs,
     properties,
     shapes,
     simpler,
     symmetries,
     tables,
+    texts,
     values,
 )
 from autograder.grading.diagnoses.evidence import Evidence
@@ -36,6 +41,7 @@ EXACT: tuple[Rule, ...] = (
     conduct.ignores_the_generator,
     conduct.returns_an_argument,
     conduct.never_changes,
+    members.always_empty,
     shapes.swapped_items,
     shapes.among_other_items,
     tables.labels,
@@ -53,6 +59,13 @@ EXACT: tuple[Rule, ...] = (
     callbacks.misapplied,
     conditions.only_integers,
     values.loose_relation,
+    contents.other_type,
+    contents.one_thing_shared,
+    orders.misordered,
+    members.odd_members,
+    texts.exact_slip,
+    plain_inputs.part_left_out,
+    contents.exact_numbers,
 )
 _ON_ORDINARY = (
     shapes.rearranged,
@@ -84,6 +97,14 @@ ROUGH: tuple[Rule, ...] = (
     properties.other_zeros,
     symmetries.depends_on_order,
     values.tendency,
+    plain_inputs.right_on_plainer_text,
+    orders.other_selection,
+    plain_inputs.right_on_a_plainer_list,
+    members.too_many_or_few,
+    texts.rough_slip,
+    contents.rough_numbers,
+    contents.only_one_field,
+    conduct.sometimes_nothing,
 )
 
 

@@ -1,6 +1,6 @@
 """Rules about what a function does, whatever its numbers are."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import compress
 
 import numpy as np
@@ -13,10 +13,6 @@ HOLDS_NAN = (
     "Your result holds NaN. Look for 0 / 0, the root or logarithm of a negative number, or "
     "numbers that overflow, as they do in an iteration whose step is too long."
 )
-CHANGES = (
-    "Your function changes {}. Slices and np.asarray share memory with the original, so work on "
-    "a copy."
-)
 _HOLDS_INFINITY = (
     "Your result holds infinity. Look for a division by 0, the logarithm of 0, or an overflow."
 )
@@ -26,6 +22,17 @@ def returns_nothing(evidence: Evidence) -> str:
     if not evidence.wrong or any(s.got.value is not None for s in evidence.wrong):
         return ""
     return RETURNS_NONE
+
+
+def sometimes_nothing(evidence: Evidence) -> str:
+    if any(s.right.value is None for s in evidence.answered):
+        return ""
+    if all(s.got.value is not None for s in evidence.wrong):
+        return ""
+    return (
+        "For some inputs your function returns None. Look for a path with no return, or a "
+        "variable that starts as None and may stay so."
+    )
 
 
 def answers_vary(evidence: Evidence) -> str:
@@ -168,7 +175,17 @@ def wrong_refusal(evidence: Evidence) -> str:
 
 def changes_an_argument(evidence: Evidence) -> str:
     names = dict.fromkeys(name for s in evidence.samples for name in s.got.changed)
-    return CHANGES.format(" and ".join(names)) if names else ""
+    given = [s.arguments.get(name) for s in evidence.samples for name in s.got.changed]
+    return about_changes(" and ".join(names), given) if names else ""
+
+
+def about_changes(names: str, arguments: Iterable[object]) -> str:
+    sharing = "Slices and np.asarray share memory with the original"
+    if all(isinstance(argument, list | dict | set) for argument in arguments):
+        sharing = (
+            "A second name for it, or for a list, dict or set inside it, is still the original"
+        )
+    return f"Your function changes {names}. {sharing}, so work on a copy."
 
 
 def _generators(evidence: Evidence) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any
 
 import numpy as np
@@ -98,7 +98,9 @@ def no_effect(evidence: Evidence) -> str:
     return (
         f"Changing {' or '.join(ignored)} had no effect on your result in any call tried, though "
         "it changes the right one."
-    ) + " Does it depend only on their sizes?" * (len(ignored) == len(evidence.names) > 1)
+    ) + " Does it depend only on their sizes?" * (
+        len(ignored) == len(evidence.arrays) == len(evidence.names) > 1
+    )
 
 
 def other_value(evidence: Evidence) -> str:
@@ -246,8 +248,9 @@ def _nudges(evidence: Evidence, name: str) -> Iterator[tuple[Any, Any]]:
             )
         elif isinstance(value, np.ndarray) and value.ndim and value.dtype.kind in "if":
             others = [np.roll(value, 1, axis=0), 2 * value + 1]
-        elif isinstance(value, str) or callable(value):
-            others = [s.arguments[name] for s in evidence.samples if s.arguments[name] != value][:2]
+        elif isinstance(value, str | list | set | dict) or callable(value):
+            known = (s.arguments[name] for s in evidence.samples)
+            others = [*islice((other for other in known if not alike(other, value)), 2)]
         yield from ((sample, other) for other in others)
 
 

@@ -20,7 +20,7 @@ from autograder.protocol.values import leaves
 # Axes that grow and shrink together, each as a parameter and the axis's number.
 Axes = list[tuple[str, int]]
 _TRIES, _ENOUGH = 6, 3
-_PARTS = {
+PARTS = {
     "the last {} were not there. Check the ends of your ranges and slices": np.s_[:-1],
     "the first {} were not there. Check the ends of your ranges and slices": np.s_[1:],
     "only the last {} were there. Does a loop overwrite what it should gather?": np.s_[-1:],
@@ -32,7 +32,7 @@ _PARTS = {
 
 def part_left_out(evidence: Evidence) -> str:
     for axes, unit, name in tied_axes(evidence):
-        for words, part in _PARTS.items():
+        for words, part in PARTS.items():
             if right_for(evidence, partial(_cut, axes, part)):
                 said = words.format(f"{unit} of {name}")
                 return f"Your result would be right if {said}{'.' * (words[-1] != '?')}"
@@ -130,23 +130,31 @@ def error_ignores_a_parameter(evidence: Evidence) -> str:
 
 def _is_mended(evidence: Evidence, change: Callable[[Arguments], Arguments]) -> bool:
     """Whether wrong results become right ones, and too varied for that to be chance."""
+    results = [map(_all_numbers, both) for both in mended_results(evidence, change)]
+    varied = (np.isfinite(new) & (new != new.round()) & ~np.isin(new, old) for new, old in results)
+    return sum(bool(each.any()) for each in varied) >= _ENOUGH
+
+
+def mended_results(
+    evidence: Evidence, change: Callable[[Arguments], Arguments]
+) -> list[tuple[Any, Any]]:
+    """The new and the old result of some wrong calls. Empty unless the change mends them all."""
     student, reference = evidence.ask_student, evidence.ask_reference
     if not (student and reference):
-        return False
-    mended = 0
+        return []
+    results = []
     for sample in evidence.wrong[:_TRIES]:
         try:
             arguments = {**sample.arguments, **change(sample.arguments)}
         except ArithmeticError:
-            return False  # It is wrong on an input that is that simple already.
+            return []  # It is wrong on an input that is that simple already.
         if (right := reference(sample, arguments)).raised:
-            return False
+            return []
         got = student(sample, arguments)
         if got.raised or not evidence.agrees(got.value, right.value, arguments):
-            return False
-        new, old = _all_numbers(got.value), _all_numbers(sample.got.value)
-        mended += bool(np.any(np.isfinite(new) & (new != new.round()) & ~np.isin(new, old)))
-    return mended >= _ENOUGH
+            return []
+        results.append((got.value, sample.got.value))
+    return results
 
 
 def _all_numbers(value: Any) -> Array:

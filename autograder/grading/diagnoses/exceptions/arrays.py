@@ -152,7 +152,7 @@ MEANINGS = {
         "are joined by & or | each need brackets"
     ),
     r"ufunc '\w+' (?:not supported for the input types|did not contain a loop)"
-    r"|loop of ufunc does not support|could not convert string to float": (
+    r"|loop of ufunc does not support": (
         "numbers are needed, and what is given holds text or other Python objects. Check its dtype"
     ),
 }

@@ -21,6 +21,46 @@ MEANINGS = {
         "a {0} is indexed with a value of type {1}, where it takes only a position. Check that "
         "both are what you take them for"
     ),
+    r"'str' object does not support item (?:assignment|deletion)": (
+        "a character of a text is changed. A text cannot be, so a new one must be built"
+    ),
+    r"string index out of range": (
+        "a text is asked for a position that it lacks. Positions start at 0, and an empty text "
+        "has none"
+    ),
+    r"(dictionary|Set) (?:changed size|keys changed) during iteration": (
+        "the loop runs over a dict or set that gains or loses items meanwhile. It needs a copy to "
+        "run over, or another one to change"
+    ),
+    r"sequence item \d+: expected str instance, (\w+) found": (
+        "join is given a value of type {0} among its items, and takes only text"
+    ),
+    r"(?:invalid literal for int\(\) with base 10|could not convert string to float): (.{2,42})": (
+        "the text {0} is read as a number, and is not written as one of that kind. Look for an "
+        "empty field, a header, or a sign or unit that is left in it"
+    ),
+    r"(max|min)\(\) (?:arg is an empty sequence|iterable argument is empty)": (
+        "{0} is asked of nothing at all. Check which valid inputs leave no items"
+    ),
+    r"pop from (?:an )?empty|popitem\(\): dictionary is empty": (
+        "an item is taken from a collection that has none left"
+    ),
+    r"not supported between instances of 'dict' and 'dict'": (
+        "two dicts are put in order, which they have none of. Sorting compares whole items unless "
+        "it is told what to compare, and so it does with the rest of two tuples that tie"
+    ),
+    r"'dict' object has no attribute '(add|append)'": (
+        "a dict is asked for {0}, as if it were a set or a list. An empty pair of braces makes a "
+        "dict"
+    ),
+    r"'list' object has no attribute '(add|items|keys|values|get|update|join|split|strip|lower"
+    r"|upper|replace|startswith|endswith|intersection|union)'": (
+        "a list is asked for {0}, which belongs to a text, a dict or a set. Check that the value "
+        "is what you take it for, and not a list of such"
+    ),
+    r"can only concatenate list .not .(str|tuple)": (
+        "a value of type {0} is joined to a list with +, which joins only two lists"
+    ),
     r"'tuple' object does not support item assignment": (
         "an item of a tuple is changed, which only lists and arrays allow"
     ),
@@ -109,8 +149,8 @@ MEANINGS = {
         "makes a tuple"
     ),
     r"KeyError: (?:np\.int\d+\()?(-?\d+)\)?\s*$": (
-        "the label or key {0} is looked up, and is not there. With [ ], pandas looks for labels, "
-        "not positions"
+        "the label or key {0} is looked up, and is not there. With [ ], pandas and dicts look for "
+        "labels, not positions"
     ),
     r"KeyError: (.{1,60})": (
         "the label or key {0} is looked up, and is not there. Check its spelling, and whether "

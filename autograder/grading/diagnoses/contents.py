@@ -1,0 +1,93 @@
+"""Rules for what dicts and lists hold: its type, its numbers, and one thing in many places."""
+
+from collections.abc import Callable, Iterator, Mapping, Set
+from typing import Any
+
+import numpy as np
+
+from autograder.grading.diagnoses import loops, values
+from autograder.grading.diagnoses.evidence import Evidence, Response, Sample, alike, is_number
+from autograder.grading.diagnoses.nesting import Place, frozen, places
+from autograder.grading.diagnoses.texts import said_of
+
+_KINDS: dict[str, Any] = {
+    "None": type(None),
+    "text": str,
+    "True or False": bool | np.bool_,
+    "a number": int | float | np.number,
+    "a dict": Mapping,
+    "a set": Set,
+    "a list or a tuple": list | tuple,
+}
+
+
+def other_type(evidence: Evidence) -> str:
+    for place in places(evidence):
+        kinds = {(_kind(item.got), _kind(item.right)) for item in place.wrong}
+        got, right = kinds.pop()
+        if got and right and got != right and not kinds:
+            return said_of(place, f"is {got}, where it should be {right}")
+    return ""
+
+
+def one_thing_shared(evidence: Evidence) -> str:
+    for place in places(evidence):
+        groups = [group for group in place.groups if len({frozen(i.right) for i in group}) > 1]
+        is_shared = all(alike(item.got, group[0].got) for group in groups for item in group)
+        if len(groups) > 1 and is_shared and place.holds((dict, list, set)):
+            return (
+                f"All that {place.holder} holds is equal, and should not be. One dict, list or set "
+                "that is stored several times stays one object, so a change to it shows everywhere."
+            )
+    return ""
+
+
+def only_one_field(evidence: Evidence) -> str:
+    alone = [place.name for place in places(evidence) if place.is_only_fault]
+    if not alone or len(evidence.wrong) < 3:
+        return ""
+    return f"The items beside {alone[0]} are always right, so check how you work that one out."
+
+
+def exact_numbers(evidence: Evidence) -> str:
+    return _first(evidence, (values.exact_relation, False), (values.loose_relation, True))
+
+
+def rough_numbers(evidence: Evidence) -> str:
+    return _first(
+        evidence,
+        (values.nearly, False),
+        (loops.first_pass_only, True),
+        (values.tendency, False),
+    )
+
+
+def _first(evidence: Evidence, *rules: tuple[Callable[[Evidence], str], bool]) -> str:
+    """Each is a rule for vectors, and whether it speaks of the whole and not of an entry."""
+    hints = (
+        rule(_as_vectors(place, place.holder if of_whole and place.holder else place.name))
+        for place in _numbers(evidence)
+        for rule, of_whole in rules
+    )
+    return next(filter(None, hints), "")
+
+
+def _numbers(evidence: Evidence) -> Iterator[Place]:
+    for place in places(evidence):
+        is_inside = place.path and not evidence.parts
+        if is_inside and all(is_number(side) for item in place.wrong for side in item[:2]):
+            yield place
+
+
+def _as_vectors(place: Place, subject: str) -> Evidence:
+    samples = []
+    for group in place.groups:
+        if items := [item for item in group if is_number(item.got) and is_number(item.right)]:
+            got, right = np.array([item[:2] for item in items], float).T
+            responses = Response({subject: got}), Response({subject: right})
+            samples.append(Sample(items[0].arguments, *responses))
+    return Evidence(samples)
+
+
+def _kind(value: Any) -> str:
+    return next((name for name, kind in _KINDS.items() if isinstance(value, kind)), "")
