@@ -14,6 +14,7 @@ from autograder.grading.hints import Answers, is_checked
 from autograder.grading.recognition import scripts_of
 from autograder.grading.responses import (
     arguments_of,
+    repeated_arguments,
     response_of,
     with_arguments,
     without_a_free_result,
@@ -45,7 +46,8 @@ def gather(
 
     def sample(script: Script, got: Answers, right: Response) -> Sample:
         arguments = arguments_of(function, script, contract)
-        return Sample(arguments, response(script, got, right), right, script)
+        repeated = repeated_arguments(function, script, contract)
+        return Sample(arguments, response(script, got, right), right, script, repeated=repeated)
 
     def ask(on_reference: bool, known: Sample, arguments: Arguments) -> Response:
         script = with_arguments(function, known.origin, arguments, contract)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from autograder.grading.diagnoses.conduct import AFTER_THE_CALL
-from autograder.grading.diagnoses.evidence import Arguments, Response
+from autograder.grading.diagnoses.evidence import Arguments, Response, alike
 from autograder.grading.hints import Answers, is_checked
 from autograder.grading.transcripts import Script, Slot
 from autograder.protocol.calls import GET, SET, Call, Key, Reply
@@ -26,9 +26,22 @@ def arguments_of(function: str, script: Script, contract: Contract) -> Arguments
 def with_arguments(function: str, script: Script, new: Arguments, contract: Contract) -> Script:
     calls = [Call(call.target, list(call.args), dict(call.kwargs)) for call in script]
     for name, (position, key) in _places(function, script, contract).items():
-        holder: Any = calls[position].kwargs if isinstance(key, str) else calls[position].args
-        holder[key] = new[name]
+        target, old = script[position].target, script[position].arguments[key]
+        for other, call in zip(script[: position + 1], calls, strict=False):
+            # A name that is given to the same method twice must still be one name afterwards.
+            is_same_text = isinstance(old, str) and alike(other.arguments.get(key), old)
+            if other is script[position] or (other.target == target and is_same_text):
+                holder: Any = call.kwargs if isinstance(key, str) else call.args
+                holder[key] = new[name]
     return calls
+
+
+def repeated_arguments(function: str, script: Script, contract: Contract) -> list[str]:
+    """Those of an earlier method that is called more than once."""
+    focus = _focus(function, script)
+    targets = [call.target for call in script[:focus] if call.target != script[focus].target]
+    places = _places(function, script, contract).items()
+    return [name for name, (position, _) in places if targets.count(script[position].target) > 1]
 
 
 def response_of(

@@ -1,7 +1,9 @@
 """Hints without a catalogue, for results that are text, dicts, sets and lists."""
 
 import random
+import re
 from collections import Counter
+from functools import partial
 
 import pytest
 
@@ -58,6 +60,11 @@ def report(text, k, line="{}: {:.2f}"):
     return "\n".join(line.format(word, count / 2) for word, count in ranked(text, k))
 
 
+def before(text, k, sign=1):
+    first = {word: at[0] for word, at in places(text, k).items()}
+    return {a: {b: max(0, sign * (first[b] - first[a])) for b in first} for a in first}
+
+
 def others(text, k):
     return set(tokens(text, k)[1:]) - {"ant"}
 
@@ -104,6 +111,8 @@ def then(right, change):
         ),
         (places, then(places, lambda x: {key: [0, 1] for key in x}), "stays one object"),
         (rows, then(rows, lambda x: [r | {"count": 7 % r["count"]} for r in x]), "[i]['count']"),
+        (ranked, then(ranked, lambda x: [pair[::-1] for pair in x]), "0 and 1 in each other's"),
+        (before, lambda text, k: before(text, k, -1), "at [a][b] what belongs at [b][a]"),
         (report, then(report, lambda x: x + "\n"), "a line break too many, at the end"),
         (report, lambda text, k: report(text, k, "{}: {}"), "does not write them as"),
         (report, lambda text, k: report(text, k, "{} {:.2f}"), "signs: it lacks ':'"),
@@ -153,6 +162,21 @@ def test_positions_are_not_compared_where_the_items_have_moved():
         return jobs(text, k)[::-1] if k < 4 else [*jobs(text, k)[:-1], "job 99"]
 
     assert "numbers" not in hint(wrong, jobs)
+
+
+def test_a_count_that_is_off_by_one_at_times_is_not_said_to_have_no_effect():
+    def fitting(text, k, spare=0):
+        return [word for i, word in enumerate(text.split()) if 4 * i < k + spare]
+
+    calls = [call | {"k": 5} for call in CALLS]
+    assert "no effect" not in hint(partial(fitting, spare=-2), fitting, calls)
+
+
+def test_a_label_for_each_position_is_not_taken_for_a_ranking():
+    def labels(text, k, mark="B"):
+        return [mark if i == len(text) % k else "O" for i in range(k)]
+
+    assert "rank" not in hint(partial(labels, mark="I"), labels)
 
 
 def test_nothing_is_said_of_order_where_right_answers_vary():
@@ -206,6 +230,6 @@ def without(groups, word):
     overwrites = lost("self.places.setdefault(word, set()).add(name)", "self.places[word] = {name}")
     assert "your self.places[key] has no wrong item, but lacks" in overwrites["Index.add"].hint
     # With only the last text added it would be right, but by chance: texts add up.
-    assert "new object" not in lost("min(", "max(")["Index.first"].hint
+    assert not re.search("new object|no effect", lost("min(", "max(")["Index.first"].hint)
     in_place = lost("words - {word}", "words.discard(word) or words")["without"].hint
     assert in_place.startswith("Your function changes groups. A second name for it")

@@ -59,6 +59,7 @@ EXACT: tuple[Rule, ...] = (
     callbacks.misapplied,
     conditions.only_integers,
     values.loose_relation,
+    contents.exchanged,
     contents.other_type,
     contents.one_thing_shared,
     orders.misordered,

@@ -1,13 +1,14 @@
 """Rules for what dicts and lists hold: its type, its numbers, and one thing in many places."""
 
 from collections.abc import Callable, Iterator, Mapping, Set
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from autograder.grading.diagnoses import loops, values
 from autograder.grading.diagnoses.evidence import Evidence, Response, Sample, alike, is_number
-from autograder.grading.diagnoses.nesting import Place, frozen, places
+from autograder.grading.diagnoses.nesting import Place, fields, frozen, places
 from autograder.grading.diagnoses.texts import said_of
 
 _KINDS: dict[str, Any] = {
@@ -40,6 +41,33 @@ def one_thing_shared(evidence: Evidence) -> str:
                 "that is stored several times stays one object, so a change to it shows everywhere."
             )
     return ""
+
+
+def exchanged(evidence: Evidence) -> str:
+    for place in places(evidence):
+        items = place.wrong
+        if len(items) < 3 or not place.holds((dict, tuple)):
+            continue
+        for a, b in combinations(fields([side for item in items for side in item[:2]]), 2):
+            if all(alike(_with_exchanged(got, a, b), right) for got, right, _ in items):
+                return said_of(place, f"has items {a!r} and {b!r} in each other's places")
+        if place.holds(dict) and all(alike(_turned(got), right) for got, right, _ in items):
+            return said_of(place, "has at [a][b] what belongs at [b][a]")
+    return ""
+
+
+def _with_exchanged(record: Any, first: Any, second: Any) -> Any:
+    changed: Any = dict(record) if isinstance(record, dict) else list(record)
+    changed[first], changed[second] = record[second], record[first]
+    return changed
+
+
+def _turned(table: Mapping[Any, Any]) -> dict[Any, dict[Any, Any]]:
+    turned: dict[Any, dict[Any, Any]] = {}
+    for row, inner in table.items():
+        for column, value in inner.items() if isinstance(inner, Mapping) else ():
+            turned.setdefault(column, {})[row] = value
+    return turned
 
 
 def only_one_field(evidence: Evidence) -> str:

@@ -1,6 +1,7 @@
 """What the rules reason from: the student's and the reference's answers to the same calls."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -31,6 +32,8 @@ class Sample:
     right: Response
     origin: Any = None  # whatever it takes to make the call again
     ordinary: bool = False  # it comes from the gate
+    # Arguments of an earlier method that was called several times: they are only its last call's.
+    repeated: Collection[str] = ()
 
 
 def alike(got: Any, wanted: Any, tolerance: float = TOLERANCE) -> bool:
@@ -95,6 +98,12 @@ class Evidence:
         """The parameters that every call is given."""
         first = self.samples[0].arguments if self.samples else ()
         return [name for name in first if all(name in s.arguments for s in self.samples)]
+
+    @cached_property
+    def piecemeal(self) -> set[str]:
+        """The parameters whose value is mostly one of several, so that it may rightly not count."""
+        counts = Counter(name for sample in self.samples for name in sample.repeated)
+        return {name for name, count in counts.items() if 2 * count > len(self.samples)}
 
     @cached_property
     def reals(self) -> list[str]:

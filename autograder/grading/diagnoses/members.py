@@ -61,7 +61,7 @@ _CUTS: dict[str, Callable[[Any, Any], bool]] = {
     "lacks its first item": lambda a, b: alike(a, b[1:]),
     "has one item too many, at the end": lambda a, b: alike(a[:-1], b),
     "has one item too many, at the start": lambda a, b: alike(a[1:], b),
-    "has only its first item. Is a return inside a loop?": lambda a, b: alike(a, b[:1]),
+    "has only its first item. Does a loop stop too soon?": lambda a, b: alike(a, b[:1]),
     "has only its last item. Does a loop overwrite what it should gather?": lambda a, b: alike(
         a, b[-1:]
     ),

@@ -27,7 +27,9 @@ def other_selection(evidence: Evidence) -> str:
     for place in filter(_holds_lists, places(evidence)):
         others = [i for i in place.wrong if set(map(frozen, i.got)) != set(map(frozen, i.right))]
         for name in evidence.names_of(lambda value: type(value) is int) if len(others) > 2 else ():
-            is_cut = all(len(i.right) == i.arguments[name] for i in others)
+            is_cut = all(
+                len(i.right) == len(set(map(frozen, i.right))) == i.arguments[name] for i in others
+            )
             if is_cut and not all(is_number(each) for i in others for each in i.right):
                 return said_of(
                     place,

@@ -79,7 +79,7 @@ def no_effect(evidence: Evidence) -> str:
     if not (student and reference and evidence.wrong):
         return ""
     ignored = []
-    for name in evidence.names:
+    for name in (name for name in evidence.names if name not in evidence.piecemeal):
         mattered = 0
         for sample, value in _nudges(evidence, name):
             arguments = {**sample.arguments, name: value}
@@ -243,9 +243,9 @@ def _nudges(evidence: Evidence, name: str) -> Iterator[tuple[Any, Any]]:
         if isinstance(value, bool):
             others = [not value]
         elif is_number(value):
-            others = (
-                [value + 1, value - 1] if isinstance(value, int) else [value / 3, 3 * value + 1]
-            )
+            # A count that is off by one may not show a step of one.
+            steps = [value + 1, value - 1, 2 * value + 1, value // 2 + 1]
+            others = steps if isinstance(value, int) else [value / 3, 3 * value + 1]
         elif isinstance(value, np.ndarray) and value.ndim and value.dtype.kind in "if":
             others = [np.roll(value, 1, axis=0), 2 * value + 1]
         elif isinstance(value, str | list | set | dict) or callable(value):

@@ -112,7 +112,7 @@ def error_ignores_a_parameter(evidence: Evidence) -> str:
     student, reference = evidence.ask_student, evidence.ask_reference
     if not (student and reference and evidence.unique and len(evidence.wrong) >= _ENOUGH):
         return ""
-    for name in evidence.reals:
+    for name in (name for name in evidence.reals if name not in evidence.piecemeal):
         for sample in evidence.wrong[:_ENOUGH]:
             arguments = {**sample.arguments, name: 3 * sample.arguments[name] + 1}
             got, right = student(sample, arguments).value, reference(sample, arguments).value
