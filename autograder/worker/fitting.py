@@ -6,13 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from autograder.worker.own_extras import OwnRun
 from autograder.worker.twins import Arguments
 
 # The course's parameters: "lam=" has a default, and those after "*" are given by keyword only.
 Signature = Sequence[str]
-# What a flag does to a result. None if the reference's result cannot be made to follow.
-Effect = Callable[[Any], Any] | None
 
 
 class Fitted(NamedTuple):
@@ -41,13 +38,15 @@ def fit(
     if any(each.kind is each.VAR_POSITIONAL for each in own.parameters.values()):
         return Fitted(args, kwargs)
     names = [each.rstrip("=") for each in signature if each != "*"]
-    renamed = [name for name in own.parameters if name not in names]
-    values = {}
+    others = [n for n, each in own.parameters.items() if each.kind is each.VAR_KEYWORD]
+    renamed = [name for name in own.parameters if name not in (*names, *others)]
+    values = {n: v for rest in others for n, v in given.get(rest, {}).items() if n in names}
     for name in names:
-        theirs = name if name in own.parameters else renamed.pop(0) if renamed else ""
+        is_known = name in own.parameters or name in values
+        theirs = name if is_known else renamed.pop(0) if renamed else ""
         if theirs in given:
             values[name] = given[theirs]
-        elif theirs and name in signature:  # The reference has no default, so theirs is used.
+        elif theirs in own.parameters and name in signature:  # The reference has no default.
             values[name] = own.parameters[theirs].default
     leading = []
     for name in signature:
@@ -55,32 +54,10 @@ def fit(
             break
         leading.append(values.pop(name.rstrip("=")))
     defaults = {name: own.parameters[name].default for name in renamed if name in given}
-    flags = {n: d for n, d in defaults.items() if type(d) is bool and given[n] is (not d)}
+    flags = {n: d for n, d in defaults.items() if _is_turned(given[n], d)}
     given.update(flags)
     return Fitted(leading, values, tuple(flags), (bound.args, bound.kwargs))
 
 
-def unchanged(result: Any) -> Any:
-    return result
-
-
-def effects_of_flags(
-    run: Callable[[Any, Any], OwnRun], flagged: Arguments, unflagged: Arguments
-) -> list[Effect]:
-    """Those that fit the student's own results. The first is the likeliest."""
-    got, plain = run(*flagged).value, run(*unflagged).value
-    if not (_is_numeric(got) and _is_numeric(plain)) or np.shape(got) != np.shape(plain):
-        return [unchanged]
-    with np.errstate(all="ignore"):
-        fitting: list[Effect] = [
-            effect
-            for effect in (unchanged, np.square, np.sqrt)
-            if np.allclose(got, effect(plain), rtol=1e-3, equal_nan=True)
-        ]
-    # Random results differ with any flag or none.
-    return fitting or [None if np.array_equal(plain, run(*unflagged).value) else unchanged]
-
-
-def _is_numeric(value: Any) -> bool:
-    is_array = isinstance(value, np.ndarray | np.number | int | float)
-    return is_array and np.asarray(value).dtype.kind in "iuf"
+def _is_turned(value: Any, default: Any) -> bool:
+    return type(default) is bool and isinstance(value, int | np.bool_) and bool(value) != default

@@ -57,7 +57,7 @@ def unless_refused(own: OwnRun, error: Exception) -> Any:
 def after_a_function(own: OwnRun, right: Any, is_resultless: bool) -> Any:
     """The call's result."""
     if not is_resultless:
-        return _in_form_of(own.value, right) if own.returned else right
+        return in_form_of(own.value, right) if own.returned else right
     # One that should work in place may return a new array instead.
     first: Any = own.swaps[0][1] if own.swaps and not own.has_changed_first else None
     is_in_its_place = hasattr(first, "shape") and getattr(own.value, "shape", None) == first.shape
@@ -74,7 +74,7 @@ def after_a_method(owner: Any, own: OwnRun, outcome: Outcome, is_resultless: boo
         swaps = _mend_attributes(owner, attributes, own.swaps, own.touched)
         return owner if is_self else _swapped(own.value, swaps)
     value = own.value if own.returned else None
-    result = _in_form_of(value, right)
+    result = in_form_of(value, right)
     swaps = [(value, result)]
     if isinstance(value, tuple) and isinstance(result, tuple):
         swaps = [*zip(value, result, strict=False)]
@@ -99,7 +99,7 @@ def _mend_attributes(
         with contextlib.suppress(Exception):
             old = getattr(owner, name)
         if may_replace(name, old, new):
-            swaps.append((old, new := _in_form_of(old, new)))
+            swaps.append((old, new := in_form_of(old, new)))
             with contextlib.suppress(Exception):
                 object.__setattr__(owner, name, new)
                 mended.add(name)
@@ -120,14 +120,14 @@ def _swapped(value: Any, swaps: Swaps) -> Any:
     return value
 
 
-def _in_form_of(own: Any, right: Any) -> Any:
+def in_form_of(own: Any, right: Any) -> Any:
     """The reference's value, in the student's type and with their further items."""
     with contextlib.suppress(Exception):
         make = getattr(own, "_make", tuple)  # A named tuple has one.
         if isinstance(own, tuple) and isinstance(right, tuple):
-            return make([*map(_in_form_of, own, right), *right[len(own) :], *own[len(right) :]])
+            return make([*map(in_form_of, own, right), *right[len(own) :], *own[len(right) :]])
         if isinstance(own, tuple) and np.shape(own[0]) == np.shape(right):
-            return make([_in_form_of(own[0], right), *own[1:]])
+            return make([in_form_of(own[0], right), *own[1:]])
         if isinstance(own, dict) and isinstance(right, dict):  # such as a Counter
             (alike := copy.copy(own)).clear()
             alike.update(right)

@@ -1,7 +1,6 @@
 """Report calls to the course's functions, and pass on those that the reference answers."""
 
 import functools
-from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -9,14 +8,13 @@ from typing import Any, NamedTuple
 from autograder.protocol.calls import Call, Reply
 from autograder.protocol.values import copied
 from autograder.worker import own_extras
-from autograder.worker.fitting import Effect, Fitted, Signature, effects_of_flags, fit, unchanged
+from autograder.worker.fitting import Signature, fit
 from autograder.worker.journal import Journal
 from autograder.worker.memo import Memo
-from autograder.worker.twins import STATE, Arguments, Outcome
+from autograder.worker.own_flags import OwnFlags, unchanged
+from autograder.worker.twins import STATE, Outcome
 
 Function = Callable[..., Any]
-# After this many in a row, a flag such as `verbose` is no longer worth two more runs a call.
-_MOST_IDLE_CALLS = 10
 
 
 class StandIn(NamedTuple):
@@ -45,7 +43,7 @@ class Watcher:
         self._running_beside: set[str] = set()
         self._journalled: Collection[str] = ()
         self._has_run: set[str] = set()  # here, so without a hang or a crash
-        self._idle: Counter[tuple[str, ...]] = Counter()  # by a function's name and its flags
+        self._flags = OwnFlags()
         self._memo = Memo()
         self._histories: dict[int, _History] = {}
 
@@ -69,7 +67,8 @@ class Watcher:
             fitted = fit(function, stand_in.signature, args, kwargs)
             call = Call(name, fitted.args, fitted.kwargs)
             if fitted.flags and name in self._has_run:
-                effect = self._effect(name, function, (args, kwargs), fitted)
+                run = functools.partial(self._run_own, name, function)
+                effect = self._flags.effect(name, run, (args, kwargs), fitted)
                 if effect is None:
                     return function(*args, **kwargs)
                 if effect is not unchanged:
@@ -140,18 +139,6 @@ class Watcher:
                 history.journal.start()
 
         return watched
-
-    def _effect(self, name: str, function: Function, given: Arguments, fitted: Fitted) -> Effect:
-        """What the student's own flags do in this call."""
-        if self._idle[key := (name, *fitted.flags)] >= _MOST_IDLE_CALLS:
-            return unchanged
-        run = functools.partial(self._run_own, name, function)
-        effects = effects_of_flags(run, given, fitted.unflagged)
-        if effects == [unchanged]:  # Several fit a result of zeros and ones, which shows nothing.
-            self._idle[key] += 1
-        elif unchanged not in effects:
-            self._idle[key] = 0
-        return effects[0]
 
     def _run_own(self, name: str, function: Function, args: Any, kwargs: Any) -> own_extras.OwnRun:
         """Meanwhile, its calls to itself are its own."""

@@ -5,10 +5,12 @@ import re
 from collections import Counter
 from functools import partial
 
+import numpy as np
 import pytest
 
 from autograder.grading.diagnoses import diagnose
 from autograder.grading.diagnoses.evidence import Evidence, Response, Sample
+from autograder.grading.diagnoses.nesting import frozen
 
 WORDS = ["ant", "Bee", "cat", "dog", "Emu", "fox", "gnu", "hen"]
 PICK = random.Random(0)
@@ -80,9 +82,9 @@ def then(right, change):
 @pytest.mark.parametrize(
     ("right", "wrong", "said"),
     [
-        (tokens, lambda text, k: text.split(), "the right items, but for upper and lower case"),
+        (tokens, lambda text, k: text.split(), "the right items, apart from upper and lower case"),
         (tokens, then(tokens, lambda x: x[:-1]), "lacks its last item"),
-        (tokens, then(tokens, lambda x: [*x, ""]), "too many. Each of those is empty"),
+        (tokens, then(tokens, lambda x: [*x, ""]), "extra items. Each of those is empty"),
         (tokens, then(tokens, lambda x: [*dict.fromkeys(x)]), "drops repeats"),
         (tokens, then(tokens, sorted), "the right items in another order"),
         (tokens, then(tokens, lambda x: x[::-1]), "in reverse order"),
@@ -116,11 +118,11 @@ def then(right, change):
         (report, then(report, lambda x: x + "\n"), "a line break too many, at the end"),
         (report, lambda text, k: report(text, k, "{}: {}"), "does not write them as"),
         (report, lambda text, k: report(text, k, "{} {:.2f}"), "signs: it lacks ':'"),
-        (report, lambda text, k: report(text, k, "{}:{:.2f}"), "but for spaces or line breaks"),
-        (report, then(report, lambda x: x.replace("50", "25")), "all but the numbers in it"),
+        (report, lambda text, k: report(text, k, "{}:{:.2f}"), "apart from spaces or line breaks"),
+        (report, then(report, lambda x: x.replace("50", "25")), "apart from the numbers in it"),
         (report, then(report, lambda x: "\n".join(sorted(x.split("\n")))), "lines in another"),
-        (others, then(others, lambda x: x | {"yak"}), "all the right items, but others too"),
-        (others, then(others, lambda x: x - {"cat"}), "no wrong item, but lacks some"),
+        (others, then(others, lambda x: x | {"yak"}), "all the right items, and more besides"),
+        (others, then(others, lambda x: x - {"cat"}), "lacks some items. Check what you skip"),
         (others, then(others, lambda x: x if "cat" in x else None), "returns None"),
     ],
 )
@@ -179,6 +181,30 @@ def test_a_label_for_each_position_is_not_taken_for_a_ranking():
     assert "rank" not in hint(partial(labels, mark="I"), labels)
 
 
+@pytest.mark.parametrize(
+    ("right", "wrong", "unsaid"),
+    [
+        (places, each_value(places, lambda x: []), "one object"),
+        (report, then(report, lambda x: x.replace(".", "")), "punctuation"),
+        (rows, then(rows, lambda x: [*x[:-1], x[-1] | {"word": "yak"}]), "tie"),
+    ],
+)
+def test_a_likely_cause_is_not_named_without_its_mark(right, wrong, unsaid):
+    calls = [call | {"k": 0} for call in CALLS]
+    assert unsaid not in hint(wrong, right, calls)
+
+
+def test_a_huge_result_is_not_taken_apart():
+    assert hint(then(tokens, lambda x: x * 1000), tokens) == ""
+
+
+def test_none_is_not_put_down_to_a_missing_return_where_it_can_be_right():
+    def short(text, k):
+        return text if len(text) < 40 else None
+
+    assert "the conditions under which it gives None" in hint(lambda text, k: None, short)
+
+
 def test_nothing_is_said_of_order_where_right_answers_vary():
     assert hint(then(tokens, sorted), tokens, unique=False) == ""
 
@@ -228,8 +254,13 @@ def without(groups, word):
     toml = '[modules.work]\n"Index.add" = 1\n"Index.first" = 1\nwithout = 1'
     lost = changed_reference(toml, reference, tests)
     overwrites = lost("self.places.setdefault(word, set()).add(name)", "self.places[word] = {name}")
-    assert "your self.places[key] has no wrong item, but lacks" in overwrites["Index.add"].hint
+    assert "your self.places[key] lacks some items" in overwrites["Index.add"].hint
     # With only the last text added it would be right, but by chance: texts add up.
     assert not re.search("new object|no effect", lost("min(", "max(")["Index.first"].hint)
     in_place = lost("words - {word}", "words.discard(word) or words")["without"].hint
     assert in_place.startswith("Your function changes groups. A second name for it")
+
+
+def test_members_that_differ_by_rounding_or_in_type_alone_are_the_same():
+    assert frozen([("a", 2.0000000001), np.float64(0.1 + 0.2)]) == frozen((["a", 2], 0.3))
+    assert frozen([2, float("inf")]) != frozen(["2", float("inf")])

@@ -306,6 +306,9 @@ def test_a_recursive_method_keeps_its_depth(lost):
         ("(3 * X) ** 2 if flag else 3 * X", "doubled(X, flag=True).sum()", False),
         ("3 * X + flag", "doubled(X, flag=True).sum()", False),
         ("3 * X + flag", "doubled(X, flag=False).sum()", True),
+        ("(3 * X) ** 2 if flag else 3 * X", "doubled(X, flag=1).sum()", False),
+        ("(3 * X)[: 1 if flag else None]", "doubled(X, flag=True).sum()", False),
+        ("(3 * X).tolist() if flag else 3 * X", "sum(sum(doubled(X, flag=True), []))", True),
         ("3 * X", "doubled(X, flag=True).sum()", True),
         ("3 * X + np.random.default_rng().random()", "doubled(X, flag=True).sum()", True),
         ("next(x for x in iter(int, 1) if x)", "doubled(X, flag=True).sum()", True),
@@ -314,3 +317,9 @@ def test_a_recursive_method_keeps_its_depth(lost):
 def test_a_flag_of_the_students_own_keeps_its_effect(lost, result, use, is_right):
     changes = ("def doubled(X)", "def doubled(X, flag=False)", "2 * X", result)
     assert list(lost(*changes, "doubled(X).sum()", use))[1:] == ["doubled_sum"] * (not is_right)
+
+
+def test_a_parameter_that_is_taken_among_other_keywords(lost):
+    changes = ("def doubled(X)", "def doubled(**given)", "    if X is not None and not len(X):")
+    body = "    if not len(X := given['X']):", "2 * X", "3 * X", "doubled(X).", "doubled(X=X)."
+    assert list(lost(*changes, *body)) == ["doubled"]

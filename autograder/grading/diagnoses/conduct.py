@@ -21,6 +21,11 @@ _HOLDS_INFINITY = (
 def returns_nothing(evidence: Evidence) -> str:
     if not evidence.wrong or any(s.got.value is not None for s in evidence.wrong):
         return ""
+    if any(s.right.value is None for s in evidence.answered):
+        return (
+            "Your function returns None for inputs that have an answer. Check the conditions "
+            "under which it gives None, and that every other path ends in a return."
+        )
     return RETURNS_NONE
 
 

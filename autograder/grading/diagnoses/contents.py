@@ -7,7 +7,14 @@ from typing import Any
 import numpy as np
 
 from autograder.grading.diagnoses import loops, values
-from autograder.grading.diagnoses.evidence import Evidence, Response, Sample, alike, is_number
+from autograder.grading.diagnoses.evidence import (
+    Evidence,
+    Response,
+    Sample,
+    alike,
+    is_number,
+    sentence,
+)
 from autograder.grading.diagnoses.nesting import Place, fields, frozen, places
 from autograder.grading.diagnoses.texts import said_of
 
@@ -35,10 +42,12 @@ def one_thing_shared(evidence: Evidence) -> str:
     for place in places(evidence):
         groups = [group for group in place.groups if len({frozen(i.right) for i in group}) > 1]
         is_shared = all(alike(item.got, group[0].got) for group in groups for item in group)
-        if len(groups) > 1 and is_shared and place.holds((dict, list, set)):
+        is_filled = place.holds((dict, list, set)) and all(group[0].got for group in groups)
+        if len(groups) > 1 and is_shared and is_filled:
             return (
-                f"All that {place.holder} holds is equal, and should not be. One dict, list or set "
-                "that is stored several times stays one object, so a change to it shows everywhere."
+                f"The values in {place.holder} are all the same, and should differ. Is one dict, "
+                "list or set stored several times? It stays one object, so a change to it shows "
+                "everywhere."
             )
     return ""
 
@@ -74,7 +83,7 @@ def only_one_field(evidence: Evidence) -> str:
     alone = [place.name for place in places(evidence) if place.is_only_fault]
     if not alone or len(evidence.wrong) < 3:
         return ""
-    return f"The items beside {alone[0]} are always right, so check how you work that one out."
+    return sentence(f"{alone[0]} is wrong, while the other items there are always right.")
 
 
 def exact_numbers(evidence: Evidence) -> str:

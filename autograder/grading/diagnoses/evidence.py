@@ -148,8 +148,9 @@ class Evidence:
             yield "your result", values
             return
         kinds = dict if isinstance(first, dict) else (tuple, list)
-        if all(isinstance(v, kinds) and _keys(v) == _keys(first) for pair in values for v in pair):
-            for key in sorted(_keys(first), key=str):
+        keys = {*keys_of(first)}
+        if all(isinstance(v, kinds) and {*keys_of(v)} == keys for pair in values for v in pair):
+            for key in sorted(keys, key=str):
                 named = str(key).startswith("your ")  # an attribute, or an argument that it changes
                 subject = key if named else f"item {key!r} of your result"
                 yield subject, [(got[key], right[key]) for got, right in values]
@@ -172,5 +173,6 @@ def _wrong_columns(values: Sequence[tuple[Any, Any]]) -> list[Any]:
     return [name for name in names if not all(alike(a[name], b[name]) for a, b in values)]
 
 
-def _keys(value: Any) -> set[Any]:
-    return set(value if isinstance(value, dict) else range(len(value)))
+def keys_of(value: Any) -> list[Any]:
+    """A dict's keys, or a sequence's positions."""
+    return list(value if isinstance(value, Mapping) else range(len(value)))

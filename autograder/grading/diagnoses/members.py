@@ -11,7 +11,6 @@ from autograder.grading.diagnoses.texts import OVERLOOKED, said_of
 _COLLECTIONS = (Mapping, Set, list)
 # A trait must hold of this many odd members, and not hold of that many others.
 _FEWEST_ODD, _FEWEST_OTHERS = 2, 5
-_MOST_MEMBERS = 3000
 
 
 class Member(NamedTuple):
@@ -33,11 +32,11 @@ _VOIDS: dict[str, Trait] = {
     "has an empty value": lambda m: _is_empty(m.value),
     "is None, or has that value": lambda m: m.value is None,
     "is 0": lambda m: is_number(m.key) and m.key == 0,
-    "has the value 0": lambda m: any(is_number(x) and x == 0 for x in _parts(m.value)),
-    "has an infinite value": lambda m: any(x == float("inf") for x in _parts(m.value)),
+    "has the value 0": lambda m: 0 in _numbers(m.value),
+    "has an infinite value": lambda m: float("inf") in _numbers(m.value),
 }
 _TRAITS: dict[str, Trait] = {
-    "has a negative value": lambda m: any(is_number(x) and x < 0 for x in _parts(m.value)),
+    "has a negative value": lambda m: any(x < 0 for x in _numbers(m.value)),
     "pairs something with itself": lambda m: (
         isinstance(m.key, tuple) and len(m.key) > 1 and m.key[0] == m.key[1]
     ),
@@ -89,11 +88,11 @@ def too_many_or_few(evidence: Evidence) -> str:
         _, extra, lacking = _split(place.wrong)
         noun = _noun(place)
         is_dict = isinstance(place.wrong[0].right, Mapping)
-        rest = " The values that it shares are right." * (is_dict and _shares_values(place))
+        rest = " At the right keys, its values are right." * (is_dict and _shares_values(place))
         if extra and not lacking:
-            words = f"has all the right {noun}s, but others too. Check what should be left out"
+            words = f"has all the right {noun}s, and more besides. Find out where those come from"
         elif lacking and not extra:
-            words = f"has no wrong {noun}, but lacks some. Check what you skip, or overwrite"
+            words = f"lacks some {noun}s. Check what you skip, or overwrite"
         else:
             continue
         return said_of(place, words) + rest
@@ -102,10 +101,7 @@ def too_many_or_few(evidence: Evidence) -> str:
 
 def _collections(evidence: Evidence) -> Iterator[Place]:
     for place in places(evidence):
-        is_small = place.holds(_COLLECTIONS) and all(
-            len(side) <= _MOST_MEMBERS for item in place.wrong for side in item[:2]
-        )
-        if is_small and any(map(place.holds, _COLLECTIONS)):
+        if any(map(place.holds, _COLLECTIONS)):
             yield place
 
 
@@ -122,12 +118,12 @@ def _descriptions(place: Place) -> Iterator[str]:
     if not all(_same_members(item, frozen) for item in wrong):
         for words, overlook in OVERLOOKED.items():
             if all(_same_members(item, _blind(overlook)) for item in wrong):
-                yield f"has the right {noun}s, but for {words}"
+                yield f"has the right {noun}s, apart from {words}"
     if bool(extra) != bool(lacking):
-        opening = f"has {noun}s too many" if extra else f"lacks some {noun}s"
+        opening = f"has extra {noun}s" if extra else f"lacks some {noun}s"
         others = _split(place.items).shared
         for words in _marks(extra or lacking, others):
-            yield f"{opening}. Each of those {words}, unlike the rest"
+            yield f"{opening}. Each of those {words}, which is not true of the rest"
     if place.holds(list) and len({len(item.right) for item in wrong}) > 1:
         yield from (words for words, holds in _CUTS.items() if all(holds(*i[:2]) for i in wrong))
     if place.holds(Mapping) and len({len(item.right) for item in wrong}) > 2:
@@ -136,7 +132,7 @@ def _descriptions(place: Place) -> Iterator[str]:
                 yield f"lacks just one key, which comes {end} in the right answer"
     if extra and lacking:
         for words in _marks(extra, _split(place.items).shared + lacking):
-            yield f"has {noun}s that it should not. Each of those {words}, as no right one does"
+            yield f"has wrong {noun}s. Each of those {words}, which is not true of any right one"
 
 
 def _marks(odd: Sequence[Member], others: Sequence[Member]) -> Iterator[str]:
@@ -158,8 +154,11 @@ def _by_arguments(arguments: Arguments) -> Iterator[tuple[str, Trait]]:
             yield f"has a value exactly equal to {name}", trait(_has_value, name)
             yield f"is shorter than {name}", trait(_is_shorter, name)
         if isinstance(value, str | int):
-            yield f"is {name} itself", trait(lambda m, given: frozen(m.key) == given, name)
-            yield f"starts with {name}", trait(lambda m, given: frozen(_head(m.key)) == given, name)
+            yield f"is {name} itself", trait(lambda m, given: frozen(m.key) == frozen(given), name)
+            yield (
+                f"starts with {name}",
+                trait(lambda m, given: frozen(_head(m.key)) == frozen(given), name),
+            )
         if isinstance(value, _COLLECTIONS):
             yield f"is in {name}", trait(_is_in, name)
             yield f"is not in {name}", trait(lambda m, whole: not _is_in(m, whole), name)
@@ -170,7 +169,7 @@ def _by_arguments(arguments: Arguments) -> Iterator[tuple[str, Trait]]:
 
 
 def _has_value(member: Member, number: Any) -> bool:
-    return any(is_number(part) and alike(part, number) for part in _parts(member.value))
+    return any(alike(part, number) for part in _numbers(member.value))
 
 
 def _is_shorter(member: Member, number: Any) -> bool:
@@ -218,7 +217,8 @@ def _blind(overlook: Callable[[str], str]) -> Callable[[Any], Any]:
 
 
 def _shares_values(place: Place) -> bool:
-    return all(alike(a[key], b[key]) for a, b, _ in place.wrong for key in a.keys() & b.keys())
+    agree = [alike(a[key], b[key]) for a, b, _ in place.wrong for key in a.keys() & b.keys()]
+    return bool(agree) and all(agree)
 
 
 def _noun(place: Place) -> str:
@@ -229,8 +229,6 @@ def _is_empty(value: Any) -> bool:
     return isinstance(value, (str, tuple, *_COLLECTIONS)) and not value
 
 
-def _parts(value: Any) -> list[Any]:
-    if isinstance(value, Mapping):
-        return [part for part in value.values() if is_number(part)]
-    parts = value if isinstance(value, tuple) else [value]
-    return [part for part in parts if is_number(part)]
+def _numbers(value: Any) -> list[Any]:
+    parts = value.values() if isinstance(value, Mapping) else value
+    return list(filter(is_number, parts if isinstance(value, Mapping | tuple) else [value]))

@@ -2,14 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from autograder.grading.diagnoses.evidence import Arguments, Evidence, alike
+import numpy as np
+
+from autograder.grading.diagnoses.evidence import Arguments, Evidence, alike, keys_of
+from autograder.protocol.values import size_of
 
 _DEEPEST = 4
+# In all the results together. These rules run in the grader, where no clock stops them.
+_MOST_VALUES = 20_000
 
 
 class Item(NamedTuple):
@@ -49,21 +54,26 @@ class Place:
 def places(evidence: Evidence) -> Iterator[Place]:
     """From the outside in, as far as both sides have the same keys or lengths."""
     groups = [[Item(s.got.value, s.right.value, s.arguments)] for s in evidence.answered]
-    if evidence.wrong and evidence.unique:
+    size = sum(size_of([s.got.value, s.right.value]) for s in evidence.answered)
+    if evidence.wrong and evidence.unique and size <= _MOST_VALUES:
         yield from _within(Place("your result", "", "", groups), _DEEPEST)
 
 
-def frozen(value: Any) -> Hashable:
-    """Equal for values that agree to six digits, whether in lists or tuples."""
+def frozen(value: Any) -> str:
+    """Equal for values that agree to six digits. As text, since students choose numbers' hashes."""
     if isinstance(value, Mapping):
-        return frozenset((frozen(key), frozen(item)) for key, item in value.items())
+        return f"{{{','.join(sorted(map(frozen, value.items())))}}}"
     if isinstance(value, Set):
-        return frozenset(map(frozen, value))
+        return f"<{','.join(sorted(map(frozen, value)))}>"
     if isinstance(value, list | tuple):
-        return tuple(map(frozen, value))
-    if isinstance(value, float):
-        return float(f"{value:.6g}") if value == value else "nan"
-    return value if isinstance(value, Hashable) else repr(value)
+        return f"[{','.join(map(frozen, value))}]"
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, float) and not value.is_integer():
+        value = float(f"{value:.6g}")
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return hex(value) if isinstance(value, int) else repr(value)
 
 
 def is_shuffled(item: Item) -> bool:
@@ -72,7 +82,7 @@ def is_shuffled(item: Item) -> bool:
 
 def fields(values: Sequence[Any]) -> list[Any]:
     """The positions or keys of tuples or dicts that all have the same few."""
-    keys = [_keys(value) if isinstance(value, tuple | dict) else [] for value in values]
+    keys = [keys_of(value) if isinstance(value, tuple | dict) else [] for value in values]
     is_record = keys and len(keys[0]) <= 12 and all(set(each) == set(keys[0]) for each in keys)
     return keys[0] if is_record else []
 
@@ -104,7 +114,7 @@ def _within(place: Place, depth: int) -> Iterator[Place]:
     is_mixed = len({type(each.items[0].right) for each in inner}) > 1
     if not (is_parts or is_mixed or len(faulty) == 1):
         index = "[key]" if isinstance(items[0].right, Mapping) else "[i]"
-        runs = [[_part(item, key) for key in _keys(item.right)] for item in items]
+        runs = [[_part(item, key) for key in keys_of(item.right)] for item in items]
         faulty = [Place(place.whole, place.path + index, place.name, runs)]
     for each in faulty:
         yield from _within(each, depth - 1)
@@ -121,10 +131,6 @@ def _is_aligned(item: Item) -> bool:
     if isinstance(got, Mapping) and isinstance(right, Mapping):
         return got.keys() == right.keys()
     return all(isinstance(side, list | tuple) for side in (got, right)) and len(got) == len(right)
-
-
-def _keys(value: Any) -> list[Any]:
-    return list(value if isinstance(value, Mapping) else range(len(value)))
 
 
 def _part(item: Item, key: Any) -> Item:

@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any
 
 from autograder.grading.diagnoses.evidence import Evidence, alike, is_number
-from autograder.grading.diagnoses.nesting import Place, fields, frozen, is_shuffled, places
+from autograder.grading.diagnoses.nesting import Item, Place, fields, frozen, is_shuffled, places
 from autograder.grading.diagnoses.texts import said_of
 
 Key = Callable[[Any], Any]
@@ -58,10 +58,10 @@ def _faults(place: Place) -> Iterator[str]:
             yield f"is sorted by {name}, but the wrong way round"
         elif has_all and (not steps[0]) in theirs:
             yield f"has the right items, but is not sorted by {name}"
-        elif all(_only_ties_differ(got, right, key) for got, right in wrong) and name != "value":
+        elif name != "value" and all(_only_ties_differ(item, key) for item in place.wrong):
             yield (
-                f"is rightly sorted by {name}, but differs among items that tie in it. Check how "
-                "the docstring breaks a tie"
+                f"is sorted by {name}, as it should be, but goes wrong where two items tie. Check "
+                "how the docstring breaks a tie"
             )
     if has_all:
         yield "has the right items in another order"
@@ -87,10 +87,13 @@ def _steps(lists: Sequence[Sequence[Any]], key: Key) -> list[bool]:
     return [a < b for each in lists for a, b in pairwise(map(key, each)) if not alike(a, b)]
 
 
-def _only_ties_differ(got: Sequence[Any], right: Sequence[Any], key: Key) -> bool:
+def _only_ties_differ(item: Item, key: Key) -> bool:
     """A list that is cut short may end on another of the items that tie there."""
+    got, right, arguments = item
     if not alike([*map(key, got)], [*map(key, right)]):
         return False
+    if not any(type(value) is int and value == len(right) for value in arguments.values()):
+        return is_shuffled(item)
     last = key(right[-1])
     earlier = [Counter(frozen(x) for x in side if not alike(key(x), last)) for side in (got, right)]
     return earlier[0] == earlier[1]

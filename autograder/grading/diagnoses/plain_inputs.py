@@ -7,7 +7,7 @@ from typing import Any
 from autograder.grading.diagnoses.evidence import Arguments, Evidence
 from autograder.grading.diagnoses.nesting import frozen
 from autograder.grading.diagnoses.parameters import right_for
-from autograder.grading.diagnoses.simpler import PARTS, mended_results
+from autograder.grading.diagnoses.simpler import PARTS, about_a_part, mended_results
 from autograder.protocol.values import leaves
 
 _ENOUGH = 3
@@ -35,8 +35,9 @@ def part_left_out(evidence: Evidence) -> str:
                     return {n: how[2](pieces[how[1]])}
 
                 if right_for(evidence, cut):
-                    said = words.format(f"{unit} of {name}")
-                    return f"Your result would be right if {said}{'.' * (words[-1] != '?')}"
+                    # Of two, to skip one is to keep only the other, so the cause is open.
+                    is_open = all(len(split(value)) < 3 for value in values)
+                    return about_a_part(words.partition(". ")[0] if is_open else words, unit, name)
     return ""
 
 

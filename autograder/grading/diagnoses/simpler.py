@@ -34,9 +34,13 @@ def part_left_out(evidence: Evidence) -> str:
     for axes, unit, name in tied_axes(evidence):
         for words, part in PARTS.items():
             if right_for(evidence, partial(_cut, axes, part)):
-                said = words.format(f"{unit} of {name}")
-                return f"Your result would be right if {said}{'.' * (words[-1] != '?')}"
+                return about_a_part(words, unit, name)
     return ""
+
+
+def about_a_part(words: str, unit: str, name: str) -> str:
+    said = words.format(f"{unit} of {name}")
+    return f"Your function acts as if {said}{'.' * (words[-1] != '?')}"
 
 
 def right_on_one_slice(evidence: Evidence) -> str:

@@ -3,19 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
 
 from autograder.grading.diagnoses.evidence import Evidence, sentence
 from autograder.grading.diagnoses.nesting import Place, places
 
 Texts = Sequence[tuple[str, str]]  # the student's, and the right one
 _NUMBER = re.compile(r"-?\d+(?:,\d{3})*(?:\.\d+)?")
+# Between two digits, it is part of a number.
+_SIGN = re.compile(r"(?<!\d)[^\w\s]|[^\w\s](?!\d)|_")
 _MOST_CHARACTERS = 6
 # What two texts may differ in, and how to overlook it.
 OVERLOOKED: dict[str, Callable[[str], str]] = {
     "upper and lower case": str.casefold,
     "spaces or line breaks at either end": str.strip,
     "spaces or line breaks": lambda text: "".join(text.split()),
-    "punctuation or other signs": lambda text: re.sub(r"[^\w\s]|_", "", text),
+    "punctuation or other signs": lambda text: _SIGN.sub("", text),
 }
 _RELATIONS: dict[str, Callable[[str, str], bool]] = {
     "has a line break too many, at the end": lambda a, b: a == b + "\n",
@@ -44,7 +47,7 @@ _ROUGH: dict[str, Callable[[str, str], bool]] = {
     "the earlier ones": lambda a, b: b.endswith(a),
     "is the right text, but with more after it": lambda a, b: bool(b) and a.startswith(b),
     "is the right text, but with more before it": lambda a, b: bool(b) and a.endswith(b),
-    "is right in all but the numbers in it. Check how you work those out": lambda a, b: (
+    "is right apart from the numbers in it. Check how you work those out": lambda a, b: (
         _without_numbers(a) == _without_numbers(b)
     ),
     "has the right characters in another order": lambda a, b: sorted(a) == sorted(b),
@@ -89,7 +92,7 @@ def _slips(texts: Texts) -> Iterator[str]:
         )
     for words, overlook in OVERLOOKED.items():
         if all(overlook(got) == overlook(right) for got, right in texts):
-            yield f"is right but for {words}{_which(texts) if 'signs' in words else ''}"
+            yield f"is right apart from {words}{_which(texts) if 'signs' in words else ''}"
 
 
 def _resemblances(texts: Texts) -> Iterator[str]:
@@ -143,6 +146,6 @@ def _without_numbers(text: str) -> list[str]:
     return ["".join(piece.split()) for piece in _NUMBER.split(text)]
 
 
-def _numbered(text: str) -> tuple[list[str], list[float]]:
-    numbers = [float(number.replace(",", "")) for number in _NUMBER.findall(text)]
+def _numbered(text: str) -> tuple[list[str], list[Decimal]]:
+    numbers = [Decimal(number.replace(",", "")) for number in _NUMBER.findall(text)]
     return _without_numbers(text), numbers
