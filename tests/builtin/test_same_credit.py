@@ -122,3 +122,23 @@ def test_signs_in_place_of_predictions_earn_their_credit_whatever_0_gets(
 def test_rounding_does_not_decide_the_credit_for_leaving_the_intercept_out(graded, score):
     result = graded("classify", f"def classify(X, w):\n    return np.sign({score})")
     assert result.earned == result.points / 2
+
+
+@pytest.mark.parametrize(
+    ("edges", "earned"),
+    [
+        ("D**2 <= epsilon", 1),
+        ("((X[:, None] - X) ** 2.0).sum(2) <= epsilon", 1),
+        ("D <= epsilon**0.5", 1),
+        ("D**0.5 <= epsilon", 1),
+        ("D <= epsilon * epsilon", 1),
+        ("D**2 <= epsilon * 1.01 + (len(X) > 15)", 0),
+    ],
+)
+def test_rounding_does_not_decide_the_credit_for_a_squared_radius(graded, edges, earned):
+    code = f"""
+def epsilon_graph(X, epsilon):
+    D = pairwise_distances(X)
+    return ({edges}) * (1 - np.eye(len(X)))
+"""
+    assert graded("epsilon_graph", code).earned == earned

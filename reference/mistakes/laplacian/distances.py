@@ -141,10 +141,17 @@ def epsilon_self_loops(X: Array, epsilon: float) -> Any:
     return pairwise_distances(X) <= epsilon
 
 
+def _has_radius(W: Array, X: Array, radius: float) -> bool:
+    """Rounding decides a pair at that very distance, by which side was squared."""
+    inner, outer = (epsilon_graph(X, radius * (1 + slack)) for slack in (-1e-12, 1e-12))
+    return bool(np.all((inner == W) | (outer == W)))
+
+
 @mistake(
     "epsilon_graph",
     "You compare the squared distance with epsilon. Epsilon bounds the distance itself.",
     credit=0.5,
+    accepts=lambda W, X, epsilon: _has_radius(W, X, np.sqrt(epsilon)),
 )
 def epsilon_squared_distance(X: Array, epsilon: float) -> Any:
     return epsilon_graph(X, np.sqrt(epsilon))
@@ -154,6 +161,7 @@ def epsilon_squared_distance(X: Array, epsilon: float) -> Any:
     "epsilon_graph",
     "You compare the distance with epsilon squared. Square both sides or neither.",
     credit=0.5,
+    accepts=lambda W, X, epsilon: _has_radius(W, X, epsilon**2),
 )
 def epsilon_squared_radius(X: Array, epsilon: float) -> Any:
     return epsilon_graph(X, epsilon**2)
