@@ -26,12 +26,19 @@ class FollowThrough:
         self._foreign = {e.name for e in course.all_exercises if e.module not in course.modules}
         self._hung: set[str] = set()
         self._crashed: set[str] = set()
+        self._ran_into_a_loss: set[str] = set()  # in a worker that the present exercise ended
+
+    def is_safe(self, function: str) -> bool:
+        """Whether the student's own code for it can be run without risk to its caller."""
+        return function not in self._foreign | self._hung | self._crashed | self._ran_into_a_loss
 
     def best_verdict(self, exercise: Exercise, judge: Judge) -> Verdict:
         def judged(stood_in: Collection[str], beside: Collection[str] = ()) -> Verdict:
             verdict = judge(stood_in, beside)
             if beside:
                 return verdict  # Its accidents may be the grader's doing.
+            if verdict.crashes or verdict.timed_out:
+                self._ran_into_a_loss |= verdict.called - verdict.stood_in
             if verdict.crashes:
                 self._crashed.add(exercise.name)
             if verdict.timed_out:
@@ -39,6 +46,7 @@ class FollowThrough:
                 self._hung |= {exercise.name, *(verdict.called & verdict.stood_in)} - self._foreign
             return verdict
 
+        self._ran_into_a_loss.clear()
         earlier = self._order[: self._order.index(exercise.name)]
         suspects = self._suspects.keys() & earlier if self._enabled else set()
         # Waiting for a function that is known to hang would pay for the same time-out twice.

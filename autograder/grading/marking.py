@@ -56,9 +56,9 @@ class _Marker:
         self.warnings: list[str] = []
         self._key, self._submission = answer_key, submission
         self._module = ""  # of the last exercise
-        self._stand_ins = StandIns(answer_key, host, self.program)
         self._budget = TimeBudget(course.limits, answer_key.scored)
         self._follow_through = FollowThrough(course, answer_key.scored)
+        self._stand_ins = StandIns(answer_key, host, self.program, self._follow_through.is_safe)
 
     def close(self) -> None:
         self.program.stop()

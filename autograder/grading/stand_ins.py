@@ -1,7 +1,7 @@
 """Answer a student's calls to earlier functions with the reference, in a worker of its own."""
 
 import contextlib
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 
@@ -23,8 +23,14 @@ _CROSSING_SECONDS = 4e-4
 class StandIns:
     """The arguments are the student's choice, so this runs confined and on the student's clock."""
 
-    def __init__(self, answer_key: AnswerKey, host: Host, student: Program) -> None:
-        self._key, self._host, self._student = answer_key, host, student
+    def __init__(
+        self,
+        answer_key: AnswerKey,
+        host: Host,
+        student: Program,
+        is_safe: Callable[[str], bool] = lambda _function: False,
+    ) -> None:
+        self._key, self._host, self._student, self._is_safe = answer_key, host, student, is_safe
         self._modules = {e.name: e.module for e in answer_key.course.all_exercises}
         self._program: Program | None = None
         self._ready_for: tuple[Clock, set[str]] | None = None
@@ -38,7 +44,8 @@ class StandIns:
 
         def terms(name: str) -> watching.StandIn:
             signature, is_beside = self._key.contract.signature(name), name in beside
-            return watching.StandIn(signature, is_beside and self._is_resultless(name), is_beside)
+            is_resultless = is_beside and self._is_resultless(name)
+            return watching.StandIn(signature, is_resultless, is_beside, self._is_safe(name))
 
         answer = partial(self._answer, clock, bool(beside))
         return {name: StandIn(terms(name), answer) for name in sorted(functions)}

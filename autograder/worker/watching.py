@@ -21,6 +21,7 @@ class StandIn(NamedTuple):
     signature: Signature
     is_resultless: bool  # The reference never returns a value.
     is_beside: bool  # The student's own code runs too; see own_extras.py.
+    is_safe: bool  # Their code may be run to see what a flag does; see own_flags.py.
 
 
 @dataclass
@@ -42,7 +43,6 @@ class Watcher:
         self._own: set[str] = set()  # those of them with no stand-in: a solver's inner loop asks
         self._running_beside: set[str] = set()
         self._journalled: Collection[str] = ()
-        self._has_run: set[str] = set()  # here, so without a hang or a crash
         self._flags = OwnFlags()
         self._memo = Memo()
         self._histories: dict[int, _History] = {}
@@ -51,7 +51,6 @@ class Watcher:
         self._stand_ins = {name: StandIn(*each) for name, each in stand_ins.items()}
         self._reported = {function}
         self._own = self._reported.difference(stand_ins)
-        self._has_run |= self._own
         classes = {n.partition(".")[0] for n, each in self._stand_ins.items() if each.is_beside}
         self._journalled = {name for name in earlier if name.partition(".")[0] in classes}
         self.forget()
@@ -66,7 +65,7 @@ class Watcher:
                 return function(*args, **kwargs)
             fitted = fit(function, stand_in.signature, args, kwargs)
             call = Call(name, fitted.args, fitted.kwargs)
-            if fitted.flags and name in self._has_run:
+            if fitted.flags and stand_in.is_safe:
                 run = functools.partial(self._run_own, name, function)
                 effect = self._flags.effect(name, run, (args, kwargs), fitted)
                 if effect is None:
@@ -158,6 +157,5 @@ class Watcher:
             # Said at once, since the call may never return.
             self._reported.add(name)
             self._own = self._reported.difference(self._stand_ins)
-            self._has_run |= self._own
             self._note("called", name)
         return None if name in self._running_beside else self._stand_ins.get(name)

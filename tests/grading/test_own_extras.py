@@ -319,6 +319,15 @@ def test_a_flag_of_the_students_own_keeps_its_effect(lost, result, use, is_right
     assert list(lost(*changes, "doubled(X).sum()", use))[1:] == ["doubled_sum"] * (not is_right)
 
 
+@pytest.mark.parametrize(("use", "is_right"), [(" ** 0.5 * np.sign(X)", True), ("", False)])
+def test_a_flag_keeps_its_effect_in_a_new_worker(lost, use, is_right):
+    flagged = "def doubled(X)", "def doubled(X, flag=False)", "2 * X", "(3 * X) ** (1 + flag)"
+    # A thread that is left behind has the worker replaced after each try.
+    thread = "import threading, time; threading.Thread(target=time.sleep, args=[9]).start()"
+    caller = "return doubled(X).sum()", f"{thread}; return (doubled(X, flag=True){use}).sum()"
+    assert list(lost(*flagged, *caller))[1:] == ["doubled_sum"] * (not is_right)
+
+
 def test_a_parameter_that_is_taken_among_other_keywords(lost):
     changes = ("def doubled(X)", "def doubled(**given)", "    if X is not None and not len(X):")
     body = "    if not len(X := given['X']):", "2 * X", "3 * X", "doubled(X).", "doubled(X=X)."
