@@ -70,7 +70,7 @@ class Pair:
         return not alike(self.got, self.right)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Evidence:
     samples: Sequence[Sample]
     # Repeat a sample's call with other arguments, where that is possible.
@@ -151,9 +151,14 @@ class Evidence:
         keys = {*keys_of(first)}
         if all(isinstance(v, kinds) and {*keys_of(v)} == keys for pair in values for v in pair):
             for key in sorted(keys, key=str):
-                named = str(key).startswith("your ")  # an attribute, or an argument that it changes
-                subject = key if named else f"item {key!r} of your result"
+                subject = key if is_named_parts(first) else f"item {key!r} of your result"
                 yield subject, [(got[key], right[key]) for got, right in values]
+
+
+def is_named_parts(value: Any) -> bool:
+    """See `responses.response_of`. Its dict has no type of its own, since it is stored as data."""
+    is_dict = isinstance(value, dict) and bool(value)
+    return is_dict and all(str(key).startswith("your ") for key in value)
 
 
 def is_number(value: Any) -> bool:

@@ -6,10 +6,17 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from autograder.grading.diagnoses.evidence import Arguments, Evidence, alike, keys_of
+from autograder.grading.diagnoses.evidence import (
+    Arguments,
+    Evidence,
+    alike,
+    is_named_parts,
+    keys_of,
+)
 from autograder.protocol.values import size_of
 
 _DEEPEST = 4
@@ -51,8 +58,17 @@ class Place:
         return all(isinstance(side, kind) for item in self.wrong for side in item[:2])
 
 
-def places(evidence: Evidence) -> Iterator[Place]:
+_found: WeakKeyDictionary[Evidence, list[Place]] = WeakKeyDictionary()
+
+
+def places(evidence: Evidence) -> Sequence[Place]:
     """From the outside in, as far as both sides have the same keys or lengths."""
+    if evidence not in _found:
+        _found[evidence] = list(_walk(evidence))
+    return _found[evidence]
+
+
+def _walk(evidence: Evidence) -> Iterator[Place]:
     groups = [[Item(s.got.value, s.right.value, s.arguments)] for s in evidence.answered]
     size = sum(size_of([s.got.value, s.right.value]) for s in evidence.answered)
     if evidence.wrong and evidence.unique and size <= _MOST_VALUES:
@@ -90,7 +106,7 @@ def fields(values: Sequence[Any]) -> list[Any]:
 def _within(place: Place, depth: int) -> Iterator[Place]:
     if not place.wrong:
         return
-    is_parts = all(_is_named_parts(item.right) for item in place.items)
+    is_parts = all(is_named_parts(item.right) for item in place.items)
     if not is_parts:
         yield place
     if not (depth and all(map(_is_aligned, place.wrong))):
@@ -118,12 +134,6 @@ def _within(place: Place, depth: int) -> Iterator[Place]:
         faulty = [Place(place.whole, place.path + index, place.name, runs)]
     for each in faulty:
         yield from _within(each, depth - 1)
-
-
-def _is_named_parts(value: Any) -> bool:
-    """See `responses.response_of`."""
-    is_dict = isinstance(value, dict) and bool(value)
-    return is_dict and all(str(key).startswith("your ") for key in value)
 
 
 def _is_aligned(item: Item) -> bool:

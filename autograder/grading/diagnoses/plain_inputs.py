@@ -7,7 +7,7 @@ from typing import Any
 from autograder.grading.diagnoses.evidence import Arguments, Evidence
 from autograder.grading.diagnoses.nesting import frozen
 from autograder.grading.diagnoses.parameters import right_for
-from autograder.grading.diagnoses.simpler import PARTS, about_a_part, mended_results
+from autograder.grading.diagnoses.simpler import PARTS, about_a_part, mended_results, right_when
 from autograder.protocol.values import leaves
 
 _ENOUGH = 3
@@ -50,24 +50,22 @@ def right_on_plainer_text(evidence: Evidence) -> str:
             if (has_small or "capital" not in words) and _is_mended(
                 evidence, name, _in_each(str, change)
             ):
-                return _verdict(f"With no {words} in {name}", "what happens to those")
+                return right_when(f"With no {words} in {name}", "check what happens to those")
     return ""
 
 
 def right_on_a_plainer_list(evidence: Evidence) -> str:
     for name in evidence.names_of(lambda value: isinstance(value, str) and "\n" not in value):
         if _is_mended(evidence, name, lambda text: " ".join(_distinct(text.split(" ")))):
-            return _verdict(f"With no repeated words in {name}", "what happens to those")
+            return right_when(f"With no repeated words in {name}", "check what happens to those")
     for name in evidence.names_of(lambda value: isinstance(value, list | dict)):
         if _is_mended(evidence, name, _in_each(list, _distinct)):
-            return _verdict(f"With no repeats in {name}", "what happens to an item that recurs")
+            return right_when(
+                f"With no repeats in {name}", "check what happens to an item that recurs"
+            )
         if _is_mended(evidence, name, _in_each(list, _sorted)):
-            return _verdict(f"With {name} sorted beforehand", "where you rely on its order")
+            return right_when(f"With {name} sorted beforehand", "check where you rely on its order")
     return ""
-
-
-def _verdict(condition: str, what: str) -> str:
-    return f"{condition}, your result was right in every call tried. So check {what}."
 
 
 def _is_mended(evidence: Evidence, name: str, change: Callable[[Any], Any]) -> bool:

@@ -15,7 +15,7 @@ from autograder.grading.diagnoses.evidence import (
     numbers_in,
 )
 from autograder.grading.diagnoses.parameters import PREPARED, right_for
-from autograder.protocol.values import leaves
+from autograder.protocol.values import fingerprint, leaves
 
 # Axes that grow and shrink together, each as a parameter and the axis's number.
 Axes = list[tuple[str, int]]
@@ -43,15 +43,19 @@ def about_a_part(words: str, unit: str, name: str) -> str:
     return f"Your function acts as if {said}{'.' * (words[-1] != '?')}"
 
 
+def right_when(condition: str, conclusion: str) -> str:
+    return f"{condition}, your result was right in every call tried. So {conclusion}."
+
+
 def right_on_one_slice(evidence: Evidence) -> str:
     for axes, unit, name in tied_axes(evidence):
         # Unless the tests go down to that length too, it may not be a valid input.
         is_valid = any(s.arguments[name].shape[axes[0][1]] == 1 for s in evidence.answered)
         if is_valid and _is_mended(evidence, partial(_cut, axes, np.s_[:1])):
             steps = " If you improve a guess step by step, several may simply need more steps."
-            return (
-                f"With {name} cut to one {unit}, your result was right in every call tried. So "
-                "check what happens when there are several: how they are combined, or kept apart."
+            return right_when(
+                f"With {name} cut to one {unit}",
+                "check what happens when there are several: how they are combined, or kept apart",
             ) + steps * _is_on_the_way(evidence)
     return ""
 
@@ -72,16 +76,16 @@ def _is_on_the_way(evidence: Evidence) -> bool:
 def right_on_plainer_data(evidence: Evidence) -> str:
     arrays = evidence.arrays
     if arrays and _is_mended(evidence, lambda a: {name: np.abs(a[name]) for name in arrays}):
-        return (
-            f"With no negative numbers in {' or '.join(arrays)}, your result was right in every "
-            "call tried. So check what happens to a negative one."
+        return right_when(
+            f"With no negative numbers in {' or '.join(arrays)}",
+            "check what happens to a negative one",
         )
     for name in evidence.names_of(lambda v: isinstance(v, np.ndarray) and v.ndim == 2):
         for words, change in list(PREPARED.items())[:2]:
             if _is_mended(evidence, lambda a, n=name, f=change: {n: f(a[n])}):  # type: ignore[misc]
-                return (
-                    f"When {words.format(name)} beforehand, your result was right in every call "
-                    "tried. So some step takes that for granted, or does it and never undoes it."
+                return right_when(
+                    f"When {words.format(name)} beforehand",
+                    "some step takes that for granted, or does it and never undoes it",
                 )
     return ""
 
@@ -94,9 +98,9 @@ def right_at_a_plain_value(evidence: Evidence) -> str:
         )
         for value in (0.0, 1.0) if may_be_zero else (1.0,):
             if _is_mended(evidence, lambda _, new={name: value}: new):  # type: ignore[misc]
-                return (
-                    f"With {name} = {value:g}, your result was right in every call tried. So check "
-                    f"the part of the definition in which {name} appears."
+                return right_when(
+                    f"With {name} = {value:g}",
+                    f"check the part of the definition in which {name} appears",
                 )
     return ""
 
@@ -105,10 +109,7 @@ def right_without_an_option(evidence: Evidence) -> str:
     for name in evidence.names:
         is_optional = any(sample.arguments[name] is None for sample in evidence.answered)
         if is_optional and _is_mended(evidence, lambda _, new={name: None}: new):  # type: ignore[misc]
-            return (
-                f"With {name} = None, your result was right in every call tried. So check what you "
-                f"do when {name} is given."
-            )
+            return right_when(f"With {name} = None", f"check what you do when {name} is given")
     return ""
 
 
@@ -152,7 +153,8 @@ def mended_results(
             arguments = {**sample.arguments, **change(sample.arguments)}
         except ArithmeticError:
             return []  # It is wrong on an input that is that simple already.
-        if (right := reference(sample, arguments)).raised:
+        is_unchanged = fingerprint(arguments) == fingerprint(dict(sample.arguments))
+        if is_unchanged or (right := reference(sample, arguments)).raised:
             return []
         got = student(sample, arguments)
         if got.raised or not evidence.agrees(got.value, right.value, arguments):
