@@ -3,14 +3,12 @@
 import ast
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass
 
-from autograder.audit.operators import replacements
 from autograder.audit.splice import names_bound
+from autograder.common.mutations import replacements
+from autograder.common.syntax_places import places_in
 from autograder.course.model import Course
-
-_UNCHANGED_FIELDS = ("annotation", "returns", "decorator_list", "type_params")
 
 
 @dataclass(frozen=True)
@@ -25,31 +23,6 @@ class Mutant:
     @property
     def key(self) -> str:
         return mutant_key(self.module, self.owner, self.change)
-
-
-@dataclass(frozen=True)
-class _Place:
-    """Where a node sits in its tree."""
-
-    parent: ast.AST
-    field: str
-    index: int | None
-    node: ast.AST
-    statement: ast.stmt
-
-    def put(self, node: ast.AST) -> None:
-        if self.index is None:
-            setattr(self.parent, self.field, node)
-        else:
-            getattr(self.parent, self.field)[self.index] = node
-
-    @contextmanager
-    def holding(self, node: ast.AST) -> Iterator[None]:
-        self.put(node)
-        try:
-            yield
-        finally:
-            self.put(self.node)
 
 
 def mutant_key(module: str, owner: str, change: str) -> str:
@@ -92,8 +65,8 @@ def _changes(
     top: ast.stmt, part: ast.stmt, imported: Collection[str]
 ) -> Iterator[tuple[str, int, str]]:
     """Each change to a top-level statement: its name, its line, and the code that results."""
-    for place in list(_places(part, part)):
-        line = getattr(place.node, "lineno", place.statement.lineno)
+    for place in list(places_in(part, part)):
+        line = place.line
         for new in replacements(place.node, imported):
             with place.holding(new):
                 shown = new if place.node is place.statement else place.statement
@@ -104,18 +77,6 @@ def _changes(
             with place.holding(ast.Pass()):
                 change = f"without {_first_line(place.node)}", line, ast.unparse(top)
             yield change
-
-
-def _places(parent: ast.AST, statement: ast.stmt) -> Iterator[_Place]:
-    # The wording of an error is free.
-    if isinstance(parent, ast.Raise):
-        return
-    for field, value in ast.iter_fields(parent):
-        for index, node in enumerate(value) if isinstance(value, list) else [(None, value)]:
-            if isinstance(node, ast.AST) and field not in _UNCHANGED_FIELDS and not _is_text(node):
-                within = node if isinstance(node, ast.stmt) else statement
-                yield _Place(parent, field, index, node, within)
-                yield from _places(node, within)
 
 
 def _users(trees: Mapping[str, ast.Module], course: Course) -> dict[str, list[str]]:
@@ -153,10 +114,6 @@ def _mentions(statement: ast.stmt, bound: str) -> Iterator[str]:
 
 def _first_line(node: ast.AST) -> str:
     return ast.unparse(node).partition("\n")[0]
-
-
-def _is_text(node: ast.AST) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def _is_type_alias(statement: ast.stmt) -> bool:

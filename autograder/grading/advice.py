@@ -52,6 +52,7 @@ class Advice:
     mistake: str = ""  # the name of the known mistake or diagnosis
     behaviour: str = ""  # equal for functions that go wrong alike
     matches: Sequence[Match] = ()  # the entries of the catalogue that may give credit
+    is_vague: bool = False  # The hint, if there is one, only narrows the search.
 
 
 def advise(run: FunctionRun, failed: FailedExample, verdict: Verdict) -> Advice:
@@ -84,12 +85,14 @@ def advise(run: FunctionRun, failed: FailedExample, verdict: Verdict) -> Advice:
         or (key.scored and about_a_refusal(failed, lines))
         or _about_a_change(run, failed)
         or (not lost and verdict.share and _about_a_fine_fault(run, failed, verdict))
-        or (not lost and _general(run, answers, failed, verdict))
-        or _about_the_reply(failed)
     )
+    is_vague = False
+    if not (hint or lost):
+        hint, is_vague = _general(run, answers, failed, verdict)
     how = [f"{each.check.name} {type(each.error).__name__}" for each in verdict.failures]
     seen = rounded(behaviours, key.contract.tolerance(name))
-    return Advice(hint, "", digest_of([name, seen, *how])[:12], matches)
+    behaviour = digest_of([name, seen, *how])[:12]
+    return Advice(hint or _about_the_reply(failed), "", behaviour, matches, is_vague)
 
 
 def probed(run: FunctionRun) -> list[Answers]:
@@ -171,7 +174,8 @@ def _rough_diagnosis(run: FunctionRun, answers: Sequence[Answers], failed: Faile
 
 def _general(
     run: FunctionRun, answers: Sequence[Answers], failed: FailedExample, verdict: Verdict
-) -> str:
+) -> tuple[str, bool]:
+    """The hint, and whether it is vague."""
     run, answers_vary = _for_experiments(run), False
     with contextlib.suppress(WorkerLost), unless_too_odd():
         run.begin()
@@ -184,13 +188,17 @@ def _general(
             or (answers and _partial_match(run, _behaviours(run, answers), False, _ROUNDING))
             or mistake_and_a_parameter(run)
             or _partial_diagnosis(run, answers, failed)
-            or diagnose(evidence, ROUGH)
+        ):
+            return hint, False
+        if hint := (
+            diagnose(evidence, ROUGH)
             # Where ordinary inputs pass, a rough one would point away from the edge.
             or ("" if verdict.share else _rough_diagnosis(run, answers, failed))
         ):
-            return hint
+            return hint, True
     # Many thousands of draws a call can have used up the time.
-    return passes_with_another_value(_for_experiments(run), failed) if answers_vary else ""
+    hint = passes_with_another_value(_for_experiments(run), failed) if answers_vary else ""
+    return hint, not hint
 
 
 def _about_a_fine_fault(run: FunctionRun, failed: FailedExample, verdict: Verdict) -> str:

@@ -15,9 +15,11 @@ from autograder.grading.examples import quiet_arithmetic
 from autograder.grading.explain import explain, explain_absence, explain_warnings, is_unwritten
 from autograder.grading.follow_through import FollowThrough
 from autograder.grading.function_run import FunctionRun
+from autograder.grading.repairs import MOST_SEARCHES, about_a_repair
 from autograder.grading.result import CheckResult, Failure, FunctionResult, Result, Status
 from autograder.grading.stand_ins import StandIns
 from autograder.grading.verdict import Verdict
+from autograder.sandbox.clock import Clock
 from autograder.sandbox.host import Host
 from autograder.sandbox.program import Program
 from autograder.submissions.submission import Submission
@@ -56,6 +58,8 @@ class _Marker:
         self.warnings: list[str] = []
         self._key, self._submission = answer_key, submission
         self._module = ""  # of the last exercise
+        # The public tests are too few to tell a repair from a coincidence.
+        self._searches_left = MOST_SEARCHES if answer_key.scored else 0
         self._budget = TimeBudget(course.limits, answer_key.scored)
         self._follow_through = FollowThrough(course, answer_key.scored)
         self._stand_ins = StandIns(answer_key, host, self.program, self._follow_through.is_safe)
@@ -113,6 +117,10 @@ class _Marker:
             # Credit follows from the probes, so shrinking must not have used up their time.
             with again(_FEEDBACK_SHARE) as run:
                 advice = advise(run, first, verdict)
+        if advice.is_vague and self._searches_left:
+            self._searches_left -= 1
+            where = about_a_repair(run.afresh(Clock(run.clock.limit)), first)
+            advice = replace(advice, hint=f"{advice.hint} {where}".strip())
         with again() as run:
             result = with_credit(result, run, verdict, advice.matches)
         failures = [explain(key, program, exercise, f) for f in (first, *others)[:_FULL_FAILURES]]

@@ -45,6 +45,12 @@ def depends_on_scale(run: FunctionRun, failed: FailedExample) -> str:
         scaled = _scaled(last, keys, factor)
         if (ratios := _ratios(_value_or_none(reference, scaled), right, factor)) is None:
             continue
+        # Whole numbers, such as a yes or a no, can stay the same by chance in one direction.
+        opposite = _scaled(last, keys, 2.0 ** (-8 if factor > 1 else 8))
+        if not any(map(_is_float, _items(right))) and not _ratios(
+            _value_or_none(reference, opposite), right, 1
+        ):
+            continue
 
         def at_scale(backend: Backend, call: Call = scaled, ratios: Any = ratios) -> Reply:
             reply = backend(call)
@@ -82,7 +88,7 @@ def depends_on_a_helper(run: FunctionRun, failed: FailedExample, verdict: Verdic
         aided = replace(run.afresh(run.clock), stood_in={helper, *run.stood_in})
         # Random code would pass or fail by chance, so both outcomes must repeat.
         if all(
-            _fails(aided, failed) is None and _fails(run, failed) == _last_result(failed)
+            _fails(aided, failed) is None and _fails(run, failed) == last_result(failed)
             for _ in range(_REPEATS)
         ):
             return (
@@ -97,10 +103,10 @@ def _fails(run: FunctionRun, failed: FailedExample) -> bytes | None:
     """The result with which the example fails now, if it does."""
     run.begin()
     again = run.attempt(failed.check, failed.example)
-    return _last_result(again) if again else None
+    return last_result(again) if again else None
 
 
-def _last_result(failed: FailedExample) -> bytes:
+def last_result(failed: FailedExample) -> bytes:
     reply = failed.calls[-1].reply
     return encode(reply and reply.value)
 

@@ -50,6 +50,10 @@ class StandIns:
         answer = partial(self._answer, clock, bool(beside))
         return {name: StandIn(terms(name), answer) for name in sorted(functions)}
 
+    def beside(self, student: Program) -> "StandIns":
+        """For another run of the same code."""
+        return StandIns(self._key, self._host, student, self._is_safe)
+
     def forget(self) -> None:
         with contextlib.suppress(WorkerLost):  # The next answer starts a new one.
             if self._program:

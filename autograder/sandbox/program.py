@@ -76,6 +76,12 @@ class Program:
         self._top_level_seconds = 0.0
         self._settled = Footprint(0, 0)
 
+    def spare(self) -> "Program":
+        """The same code with workers of its own, so that what is done to it costs no points."""
+        spare = Program(self._host, self._course, self.submission)
+        spare._skip, spare._preload = dict(self._skip), self._preload
+        return spare
+
     def load(self, module: str) -> Loaded:
         """Import a module. A statement that hangs or crashes is left out of the next attempt."""
         while module not in self._hopeless:
@@ -131,6 +137,19 @@ class Program:
 
     def call(self, call: Call) -> Reply:
         return self.connection.call(call)
+
+    def edit(self, code: bytes, most_steps: int = 0) -> None:
+        """See worker/editing.py."""
+        self.connection.tell("edit", code, most_steps)
+
+    def steps_taken(self) -> tuple[int, dict[str, set[int]]]:
+        """Since the last `edit`, with the lines of the student's own files that have run."""
+        match self.connection.ask("steps"):
+            case [int(steps), dict(lines)]:
+                own = (n for n in self.filenames if n not in self._host.provided_code)
+                files = (self.filenames[name] for name in own)
+                return steps, {file: set(lines[file]) for file in files if file in lines}
+        raise self.connection.pipe.garbled()
 
     def discard_replies(self) -> None:
         """Wait out the calls that were sent ahead in vain. They cost the student nothing."""

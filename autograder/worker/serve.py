@@ -16,6 +16,7 @@ from autograder.protocol.calls import Call, Reply, function_for, observe
 from autograder.protocol.kinds import kind_of
 from autograder.protocol.messages import error_class, error_kind, most_bytes, reply_message
 from autograder.protocol.values import check_size
+from autograder.worker.editing import Editor
 from autograder.worker.environment import Environment
 from autograder.worker.link import Link
 from autograder.worker.loader import Loader, describe
@@ -32,6 +33,7 @@ class Session:
         self._watcher = Watcher(self._link.note, self._ask)
         self._scratch = os.getcwd()
         self._loader: Loader
+        self._editor: Editor
         self._max_values = 1000
         # Given back when memory runs out, to leave room for saying where it did.
         self._reserve = bytes(_RESERVE_BYTES)
@@ -59,8 +61,11 @@ class Session:
                 _write_files({**_as_files(setup["sources"]), **setup["data"]}, 0o666)
                 self._max_values = setup["max_values"]
                 self._loader = Loader(setup, link.note, self._watcher)
+                self._editor = Editor(setup["filenames"].values())
+            case ["edit", code, most_steps]:
+                self._editor.edit(code, most_steps)
             case [request, *details]:
-                requests = {"probe": _probe, "load": self._load}
+                requests = {"probe": _probe, "load": self._load, "steps": self._steps}
                 link.send(self._answer(Call(request, details), requests.__getitem__))
         return bool(message)
 
@@ -78,6 +83,9 @@ class Session:
     def _load(self, module: str) -> list[Any]:
         self._reset("", {}, ())
         return self._loader.report(module)
+
+    def _steps(self) -> list[Any]:
+        return self._editor.steps()
 
     def _reset(self, function: str, stand_ins: Mapping[str, Any], earlier: Sequence[str]) -> None:
         self._environment.reset()

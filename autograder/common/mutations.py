@@ -46,19 +46,19 @@ def replacements(node: ast.AST, modules: Collection[str]) -> Iterator[ast.AST]:
     """What could stand in for `node`. `modules` are the names that imports have bound."""
     match node:
         case ast.BinOp(op=op) | ast.AugAssign(op=op) | ast.BoolOp(op=op):
-            yield from (_with(node, op=other()) for other in _OPERATORS.get(type(op), ()))
+            yield from (changed(node, op=other()) for other in _OPERATORS.get(type(op), ()))
             if isinstance(node, ast.BinOp) and isinstance(op, ast.Sub | ast.Div):
-                yield _with(node, left=node.right, right=node.left)
+                yield changed(node, left=node.right, right=node.left)
         case ast.Compare(ops=ops):
             for i, old in enumerate(ops):
                 for new in _OPERATORS[type(old)]:
-                    yield _with(node, ops=[*ops[:i], new(), *ops[i + 1 :]])
+                    yield changed(node, ops=[*ops[:i], new(), *ops[i + 1 :]])
         case ast.UnaryOp(operand=operand) | ast.Attribute(value=operand, attr="T"):
             yield operand
         case ast.Constant(value=value):
             yield from map(_literal, _other_values(value))
         case ast.Subscript(slice=ast.Tuple(elts=axes)):
-            yield _with(node, slice=ast.Tuple(axes[::-1], ast.Load()))
+            yield changed(node, slice=ast.Tuple(axes[::-1], ast.Load()))
         case ast.Call():
             yield from _other_calls(node, modules)
 
@@ -85,16 +85,16 @@ def _other_calls(call: ast.Call, modules: Collection[str]) -> Iterator[ast.AST]:
     name = path.rpartition(".")[2]
     if name in _OPPOSITES:
         field = "attr" if isinstance(call.func, ast.Attribute) else "id"
-        yield _with(call, func=_with(call.func, **{field: _OPPOSITES[name]}))
+        yield changed(call, func=changed(call.func, **{field: _OPPOSITES[name]}))
     for keyword in call.keywords:
-        yield _with(call, keywords=[other for other in call.keywords if other is not keyword])
+        yield changed(call, keywords=[other for other in call.keywords if other is not keyword])
     if isinstance(call.func, ast.Attribute) and path.partition(".")[0] not in modules:
         yield call.func.value
     elif call.args and name not in _CONVERSIONS and not isinstance(call.args[0], ast.Starred):
         yield call.args[0]
 
 
-def _with(node: Node, **fields: Any) -> Node:
+def changed(node: Node, **fields: Any) -> Node:
     changed = copy.copy(node)
     vars(changed).update(fields)
     return changed

@@ -1,0 +1,105 @@
+"""Every small edit of one of a student's functions, compiled."""
+
+import __future__
+
+import ast
+import copy
+import marshal
+import warnings
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+from types import CodeType
+from typing import NamedTuple
+
+from autograder.common.mutations import changed
+from autograder.common.syntax_places import Place, places_in
+from autograder.grading.repairs import expressions, statements
+from autograder.grading.repairs.expressions import Scope, scope_of
+from autograder.submissions.source import SourceFile
+
+# What could stand in one place, each with the student's own node that the change is about.
+Changes = Iterator[tuple[ast.AST, ast.AST]]
+Maker = Callable[[Place, Scope], Changes]
+
+
+class Target(NamedTuple):
+    source: SourceFile
+    filename: str  # as the worker compiled it
+    name: str  # of a function, or of a method with its class
+    ran: Collection[int]  # Only these lines are edited.
+
+
+@dataclass(frozen=True)
+class Edit:
+    source: SourceFile
+    about: ast.AST
+    line: int
+    is_move: bool
+    code: bytes  # of the whole function, marshalled
+
+
+def edits_of(target: Target, makers: Iterable[Maker]) -> Iterator[Edit]:
+    source, filename, name, ran = target
+    top: ast.stmt = (function := copy.deepcopy(source.definitions[name]))
+    owner = source.definitions.get(name.rpartition(".")[0])
+    if owner:  # A method is compiled in its class, for the sake of `super()` and private names.
+        top = changed(owner, body=[function], decorator_list=[])
+    module, scope = ast.Module([top], []), scope_of(function, owner)
+    places = [
+        place
+        for place in places_in(top if owner else module, function)
+        if place.node is function or _is_worth_editing(place, function, ran)
+    ]
+    for maker in makers:
+        for place in places:
+            for new, about in maker(place, scope):
+                with place.holding(ast.fix_missing_locations(new)):
+                    code = _compiled(module, filename, name)
+                if code:
+                    line = getattr(about, "lineno", place.line)
+                    yield Edit(source, about, line, maker is _moves, code)
+
+
+def _is_worth_editing(place: Place, function: ast.AST, ran: Collection[int]) -> bool:
+    is_code = isinstance(place.node, ast.expr | ast.stmt | ast.comprehension)
+    is_in_body = place.statement is not function and not statements.is_idle(place.statement)
+    return is_code and is_in_body and (place.statement.lineno in ran or place.line in ran)
+
+
+def _moves(place: Place, _scope: Scope) -> Changes:
+    for field in ("body", "orelse") if isinstance(place.node, ast.stmt) else ():
+        for moved, block in statements.rearranged(getattr(place.node, field, [])):
+            yield changed(place.node, **{field: block}), moved
+
+
+def _replacing(*makers: Callable[[Place, Scope], Iterator[ast.AST]]) -> Maker:
+    def changes(place: Place, scope: Scope) -> Changes:
+        distinct = {ast.dump(new): new for make in makers for new in make(place, scope)}
+        if distinct:
+            distinct.pop(ast.dump(place.node), None)
+        return ((new, place.node) for new in distinct.values())
+
+    return changes
+
+
+LIKELY = _replacing(expressions.likely, statements.other_statements), _moves
+UNLIKELY = (
+    _replacing(expressions.other_values),
+    _replacing(expressions.forgotten_steps),
+    _replacing(expressions.forgotten_terms),
+)
+
+
+def _compiled(module: ast.Module, filename: str, name: str) -> bytes:
+    """Empty if Python refuses it, as it does a `break` outside a loop."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            flags = __future__.annotations.compiler_flag
+            codes = [compile(module, filename, "exec", flags, dont_inherit=True)]
+    except (SyntaxError, ValueError):
+        return b""
+    for code in codes:
+        if code.co_qualname == name:
+            return marshal.dumps(code)
+        codes += [each for each in code.co_consts if isinstance(each, CodeType)]
+    return b""

@@ -1,0 +1,222 @@
+"""Where no rule names a fault, the hint names the line on which a small edit mends it."""
+
+import ast
+import json
+import marshal
+
+import pytest
+
+from autograder.grading.grader import Grader
+from autograder.grading.repairs import MOST_SEARCHES
+from autograder.grading.repairs.edits import LIKELY, UNLIKELY, Target, edits_of
+from autograder.submissions.reading import read_submission
+from autograder.submissions.source import SourceFile
+from autograder.submissions.submission import Submission
+
+TOML = """
+[modules.work]
+steps = 1
+longest_run = 1
+"Tally.add" = 1
+has_gap = 1
+[imports]
+numpy = []
+"""
+REFERENCE = """\
+def steps(n):
+    count = 0
+    while n != 1:
+        n = 3 * n + 1 if n % 2 else n // 2
+        count += 1
+    return "even" if count % 2 == 0 else str(count)
+
+def longest_run(rows):
+    best = ""
+    for row in rows:
+        run = ""
+        for letter in row:
+            run = run + letter if run.endswith(letter) else letter
+            best = longer(best, run)
+    return best
+
+def longer(first, second):
+    return second if len(second) > len(first) else first
+
+class Base:
+    def start(self):
+        return 0
+
+class Tally(Base):
+    def __init__(self):
+        self.__best = super().start()
+
+    def add(self, number):
+        self.__best = max(self.__best, number + super().start())
+        return "abcdefghij"[self.__best]
+
+def has_gap(numbers):
+    for a, b in zip(numbers, numbers[1:]):
+        if b - a > 20 or b > 99:
+            return True
+    return False
+"""
+TESTS = """
+rows = st.lists(st.text("ab", min_size=2, max_size=5), min_size=2, max_size=4)
+test_steps = matches_reference("steps", n=st.integers(2, 30))
+test_longest_run = matches_reference("longest_run", rows=rows)
+
+@checks("Tally.add")
+@given(numbers=st.lists(st.integers(0, 9), min_size=3, max_size=5))
+def test_add(student, reference, numbers):
+    got, right = student.Tally(), reference.Tally()
+    assert [got.add(n) for n in numbers] == [right.add(n) for n in numbers]
+
+@checks("has_gap", gate=True)
+@given(numbers=st.lists(st.integers(0, 60), min_size=2, max_size=4))
+def test_has_gap(student, reference, numbers):
+    assert student.has_gap(numbers) == reference.has_gap(numbers)
+
+@checks("has_gap")
+def test_a_large_number(student):
+    assert student.has_gap([99, 100])
+"""
+NO_RESET = '    for row in rows:\n        run = ""\n', '    run = ""\n    for row in rows:\n'
+TOO_STRICT = "len(second) > len(first)", "len(second) > len(first) + 1"
+
+
+@pytest.fixture(scope="module")
+def lost(changed_reference):
+    return changed_reference(TOML, REFERENCE, TESTS)
+
+
+def test_the_line_and_its_part_are_named_but_not_the_edit(lost):
+    (result,) = lost("count % 2 == 0", "count % 3 == 0").values()
+    assert result.earned == 0
+    assert result.hint.endswith(
+        'Look again at line 6, `return "even" if count % 3 == 0 else str(count)`. With one small '
+        "change at `3`, your function passed every test."
+    )
+
+
+def test_a_statement_in_the_wrong_place(lost):
+    hint = lost(*NO_RESET)["longest_run"].hint
+    assert 'line 10, `run = ""`. With that statement in another place' in hint
+
+
+def test_a_fault_in_a_helper(lost):
+    assert "Look again at line 18," in lost(*TOO_STRICT)["longest_run"].hint
+
+
+def test_a_method_with_private_names_and_super(lost):
+    hint = lost("max(self.__best, number + super().start())", "number + super().start()")
+    assert "Look again at line 29," in hint["Tally.add"].hint
+
+
+def test_no_line_is_named_where_one_edit_is_not_enough(lost):
+    assert "Look again" not in lost(*TOO_STRICT, *NO_RESET)["longest_run"].hint
+
+
+def test_a_yes_or_no_at_one_edge_is_not_fitted_by_a_far_fetched_edit(lost):
+    assert "Look again at line 34," in lost("b > 99", "b > 100")["has_gap"].hint
+    result = lost(
+        " or b > 99", "", "    return False", "    big = b > 99\n    no = False\n    return no"
+    )
+    assert "Look again" not in result["has_gap"].hint
+    assert "only the value" not in result["has_gap"].hint
+
+
+def test_an_edit_that_fits_only_the_scored_examples_is_not_believed(changed_reference):
+    reference = "def size(n):\n    return 'large' if n > 500 else 'small'\n"
+    tests = 'test_size = matches_reference("size", n=st.integers(0, 1000))'
+    toml = "[modules.work]\nsize = 1\n[limits]\nexamples = 4"
+    lost = changed_reference(toml, reference, tests)
+    assert "Look again" in lost("n > 500", "n < 500")["size"].hint
+    assert "Look again" not in lost("n > 500", "n < 450")["size"].hint
+
+
+def test_edits_leave_no_trace_on_later_functions(lost):
+    # Without its last statement, or with another value there, it would spoil `longest_run`.
+    shared = "def steps(n):\n", 'START = [""]\ndef steps(n):\n    START[0] = "x"\n'
+    restored = '    return "even"', '    START[0] = ""\n    return "odd"'
+    assert list(lost(*shared, *restored, 'best = ""', "best = START[0]")) == ["steps"]
+
+
+def test_edited_code_changes_no_file_even_where_nothing_confines_it(
+    write_course, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("AUTOGRADER_DISABLE", "fork")
+    (kept := tmp_path / "kept.txt").write_text("kept")
+    tidy = f"    count = 0\n    n < 0 and __import__('os').remove({str(kept)!r})\n"
+    source = REFERENCE.replace("    count = 0\n", tidy).replace("% 2 == 0", "% 3 == 0")
+    with Grader(write_course(TOML, REFERENCE, TESTS)) as grader:
+        assert grader.isolation == "none"
+        result = grader.grade(Submission.of({"work": source})).functions[0]
+    assert "Look again at line 7," in result.hint
+    assert kept.read_text() == "kept"
+
+
+def test_a_line_is_named_as_its_author_sees_it(write_course, tmp_path):
+    course = write_course(TOML, REFERENCE, TESTS)
+    first, helper, rest = REFERENCE.replace(*TOO_STRICT).partition("def longer")
+    cells = [
+        {"cell_type": "code", "metadata": {}, "outputs": [], "source": text}
+        for text in (first, helper + rest)
+    ]
+    notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+    handed_in = {
+        "cell 2, line 2,": {"work.ipynb": json.dumps(notebook)},
+        "line 2 of tools.py,": {
+            "work.py": f"from tools import *\n{first}",
+            "tools.py": helper + rest,
+        },
+    }
+    with Grader(course) as grader:
+        for number, (place, files) in enumerate(handed_in.items()):
+            (folder := tmp_path / str(number)).mkdir()
+            for name, text in files.items():
+                (folder / name).write_text(text)
+            assert place in grader.grade(read_submission(folder, course)).functions[1].hint
+
+
+def test_a_submission_gets_only_so_many_searches(changed_reference):
+    names = [f"word{n}" for n in range(MOST_SEARCHES + 1)]
+    lost = changed_reference(
+        "[modules.work]\n" + "".join(f"{name} = 1\n" for name in names),
+        "".join(f"def {name}(n):\n    return 'abc'[n % 3]\n" for name in names),
+        "".join(f"test_{n} = matches_reference({n!r}, n=st.integers(0, 50))\n" for n in names),
+    )
+    found = ["Look again" in result.hint for result in lost("% 3", "% 2").values()]
+    assert found == [True] * MOST_SEARCHES + [False]
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ("return x - y / 2", "return (x - y) / 2"),
+        ("return x[y]", "return x[y - 1]"),
+        ("return x.sum()", "return x.sum(axis=0)"),
+        ("return x.mean()", "return x.median()"),
+        ("return g(x, y)", "return g(y, x)"),
+        ("return x * x", "return x * y"),
+        ("return sum(x)", "return sum(x) / len(y)"),
+        ("return 1 if not x else y", "return 1 if x is None else y"),
+        ("sorted(x)\nreturn x", "x = sorted(x)\nreturn x"),
+        ("if x: x = g(x)\nreturn x", "while x: x = g(x)\nreturn x"),
+        ("for a in x:\n y += a\n return y", "for a in x:\n y += a\nreturn y"),
+        ("for a in x: y = a\nreturn y", "for a in x: y = max(y, a)\nreturn y"),
+        ("for a in range(y): x.pop()", "for a in range(1, y + 1): x.pop()"),
+    ],
+)
+def test_common_slips_are_among_the_edits(wrong, right):
+    def text(body):
+        return "def f(x, y):\n " + body.replace("\n", "\n ")
+
+    def steps(code):
+        return code.co_code, code.co_consts, code.co_names
+
+    source = SourceFile(text(wrong))
+    before = ast.dump(source.tree)
+    edits = edits_of(Target(source, "work.py", "f", range(9)), (*LIKELY, *UNLIKELY))
+    made = [steps(marshal.loads(edit.code)) for edit in edits]
+    assert steps(compile(text(right), "work.py", "exec").co_consts[0]) in made
+    assert ast.dump(source.tree) == before
