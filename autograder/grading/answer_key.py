@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 import pytest
+from hypothesis.errors import UnsatisfiedAssumption
 
 from autograder.course.model import Course
 from autograder.errors import AutograderError, CourseError, course_error
@@ -36,6 +37,7 @@ HintBook = Mapping[str, Any]
 _CURES = {
     ChangedArgument: 'If it is meant to, name the argument in @checks(..., changes=["name"]).',
     NotFinite: "If it may, list the function in MAY_BE_NON_FINITE in contract.py.",
+    UnsatisfiedAssumption: "Move the assume() into the strategy, with .filter() or @composite.",
 }
 
 
@@ -131,4 +133,4 @@ class AnswerKey:
         ]
         if "far too many" in str(error):
             lines.append("Raise limits.max_values in course.toml.")
-        return CourseError("\n".join(filter(None, [*lines, _CURES.get(type(error))])))  # type: ignore[arg-type]
+        return CourseError("\n".join(filter(None, [*lines, _CURES.get(type(error))])))

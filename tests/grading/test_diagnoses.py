@@ -399,3 +399,34 @@ def test_signs_are_blamed_only_if_nothing_else_is_wrong(factor, blamed):
         return X * np.sign(X[0]), lam + factor * np.sin(X[0, 0])
 
     assert ("wrong signs" in hint(wrong, lambda X, lam: (X, lam))) == blamed
+
+
+def test_a_yes_or_no_that_sticks_is_not_blamed_on_an_unused_parameter():
+    calls = [{"words": ["a"] * n} for n in (1, 2, 3, 30, 4, 5, 6, 7)]
+    said = hint(lambda words: len(words) > 20, lambda words: len(words) > 2, calls)
+    assert "no effect" not in said
+
+
+def test_a_parameter_that_the_tests_vary_is_named_before_one_that_they_do_not():
+    def right(width, steps):
+        return np.pi // (width / 2**steps) * width / 2**steps
+
+    calls = [{"width": 4.0, "steps": steps} for steps in range(2, 20)]
+    said = hint(lambda width, steps: right(width, steps - 1), right, calls)
+    assert "if steps were steps - 1" in said
+
+
+def test_another_value_is_not_named_where_it_only_switches_a_limit_off():
+    def right(text, depth):
+        return text[:depth] + "." if depth >= 0 else text
+
+    def wrong(text, depth):
+        return text if depth else "."
+
+    calls = [{"text": "abcdefgh"[: 3 + n % 5], "depth": n % 3} for n in range(9)]
+    assert "-depth" not in hint(wrong, right, calls)
+
+
+def test_one_infinite_number_has_not_blown_up():
+    said = hint(lambda X, lam: np.inf if lam > 1 else lam, lambda X, lam: lam)
+    assert "starting value" in said

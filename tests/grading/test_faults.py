@@ -127,3 +127,18 @@ def test_hidden_data_is_stored_once_and_never_given_out(write_course):
 def test_a_course_may_lie_in_any_folder(starter_copy, name):
     course = load_course(starter_copy.rename(starter_copy.with_name(name)))
     assert grade_path(course.reference, course).score == 10
+
+
+def test_assume_in_a_test_is_refused_with_its_cure(write_course):
+    tests = """
+    from hypothesis import assume
+
+    @checks("half")
+    @given(n=st.integers(0, 3))
+    def test_half(student, n):
+        assume(n % 2 == 0)
+        assert 2 * student.half(n) == n
+    """
+    course = write_course("[modules.work]\nhalf = 1", "def half(n):\n    return n // 2", tests)
+    with pytest.raises(CourseError, match=r"Move the assume\(\) into the strategy"):
+        Grader(course)

@@ -11,6 +11,7 @@ import pytest
 from autograder.grading.diagnoses import diagnose
 from autograder.grading.diagnoses.evidence import Evidence, Response, Sample
 from autograder.grading.diagnoses.nesting import frozen
+from autograder.grading.diagnoses.plain_inputs import right_on_plainer_text
 
 WORDS = ["ant", "Bee", "cat", "dog", "Emu", "fox", "gnu", "hen"]
 PICK = random.Random(0)
@@ -264,3 +265,17 @@ def without(groups, word):
 def test_members_that_differ_by_rounding_or_in_type_alone_are_the_same():
     assert frozen([("a", 2.0000000001), np.float64(0.1 + 0.2)]) == frozen((["a", 2], 0.3))
     assert frozen([2, float("inf")]) != frozen(["2", float("inf")])
+
+
+def test_text_that_is_all_punctuation_is_not_tried_without_it():
+    calls = [{"text": text} for text in ("([)]", "{(})", "[{]}", "()", "[]{}")]
+
+    def right(text):
+        return "crossed" if re.search(r"\[\)|\(\}|\{\]", text) else "fine"
+
+    def asking(function):
+        return lambda _sample, arguments: Response(function(**arguments))
+
+    student, reference = asking(lambda text: "fine"), asking(right)
+    samples = [Sample(call, student(None, call), reference(None, call)) for call in calls]
+    assert right_on_plainer_text(Evidence(samples, student, reference)) == ""

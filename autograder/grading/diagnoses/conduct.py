@@ -14,7 +14,8 @@ HOLDS_NAN = (
     "numbers that overflow, as they do in an iteration whose step is too long."
 )
 _HOLDS_INFINITY = (
-    "Your result holds infinity. Look for a division by 0, the logarithm of 0, or an overflow."
+    "Your result holds infinity. Look for a division by 0, the logarithm of 0, an overflow, or a "
+    "starting value that is never replaced."
 )
 
 
@@ -97,6 +98,8 @@ def leaves_an_argument(evidence: Evidence) -> str:
 
 
 def never_changes(evidence: Evidence) -> str:
+    if any(s.ordinary for s in evidence.samples) and not any(s.ordinary for s in evidence.wrong):
+        return ""  # The few ordinary inputs here can all have one answer by chance.
     for subject, pairs in evidence.parts:
         got = np.unique(np.concatenate([pair.got.ravel() for pair in pairs]))
         right = np.unique(np.concatenate([pair.right.ravel() for pair in pairs]))
@@ -121,7 +124,9 @@ def only_zeros(evidence: Evidence) -> str:
 
 def blows_up(evidence: Evidence) -> str:
     for subject, pairs in evidence.parts:
-        if any(np.abs(p.got).max(initial=0) > 1e20 * (1 + np.abs(p.right).sum()) for p in pairs):
+        # One infinite number is more often a starting value.
+        grown = (p for p in pairs if p.got.ndim or np.isfinite(p.got))
+        if any(np.abs(p.got).max(initial=0) > 1e20 * (1 + np.abs(p.right).sum()) for p in grown):
             return (
                 f"On some inputs {subject} blows up, to 1e20 times the right size or more. An "
                 "iteration does that when its step is too long or goes the wrong way, and so does "

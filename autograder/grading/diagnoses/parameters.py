@@ -1,7 +1,8 @@
 """Rules that make further calls: the result may be right for other arguments."""
 
+import contextlib
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from itertools import combinations, islice
 from typing import Any
 
@@ -107,13 +108,15 @@ def other_value(evidence: Evidence) -> str:
     for name in evidence.names_of(lambda value: isinstance(value, bool)):
         if right_for(evidence, lambda a, name=name: {name: not a[name]}):  # type: ignore[misc]
             return f"Your result is the right one for the opposite value of {name}."
-    for name in evidence.names_of(is_number):
+    # A parameter that the tests never vary can stand in for another one by chance.
+    for name in sorted(evidence.names_of(is_number), key=partial(_is_fixed, evidence)):
         for words, change in OTHER_VALUES.items():
 
             def changed(a: Arguments, name: str = name, change: Any = change) -> Arguments:
                 return {name: change(a[name], rows_in(a))}
 
-            if your := right_for(evidence, changed, _LEEWAYS if evidence.unique else None):
+            your = right_for(evidence, changed, _LEEWAYS if evidence.unique else None)
+            if your and _still_matters(evidence, name, changed):
                 return (
                     f"{your} result would be right if {name} were {words.format(name)}. Check "
                     f"how {name} enters the docstring's definition."
@@ -145,6 +148,24 @@ def other_array(evidence: Evidence) -> str:
                     "it was given."
                 )
     return ""
+
+
+def _is_fixed(evidence: Evidence, name: str) -> bool:
+    return len({sample.arguments[name] for sample in evidence.answered}) < 2
+
+
+def _still_matters(evidence: Evidence, name: str, change: Callable[[Arguments], Arguments]) -> bool:
+    """False if the other value only switches something off, as a negative depth does a limit."""
+    assert evidence.ask_reference
+    for sample, value in _nudges(evidence, name):
+        if value * sample.arguments[name] <= 0:
+            continue
+        with contextlib.suppress(ArithmeticError):
+            both = sample.arguments, {**sample.arguments, name: value}
+            old, new = (evidence.ask_reference(sample, {**a, **change(a)}) for a in both)
+            if not (old.raised or new.raised or alike(new.value, old.value)):
+                return True
+    return False
 
 
 def _over(array: Any, sizes: Any) -> Any:
@@ -237,7 +258,13 @@ def _explains(
 
 def _nudges(evidence: Evidence, name: str) -> Iterator[tuple[Any, Any]]:
     """Samples, each with another value for the parameter."""
-    for sample in (*evidence.wrong[-3:], *evidence.answered[:2]):
+    chosen = [*evidence.wrong[-3:], *evidence.answered[:2]]
+    # Wrong code often sticks at one answer, such as False, so those that it gets right count too.
+    wrong = set(map(id, evidence.wrong))
+    for sample in (each for each in evidence.answered if id(each) not in wrong):
+        if len(chosen) < 8 and not any(alike(sample.got.value, s.got.value) for s in chosen):
+            chosen.append(sample)
+    for sample in chosen:
         value = sample.arguments[name]
         others: list[Any] = []
         if isinstance(value, bool):

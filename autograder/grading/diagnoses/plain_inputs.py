@@ -47,8 +47,14 @@ def right_on_plainer_text(evidence: Evidence) -> str:
         texts = (leaf for s in evidence.samples for leaf in leaves(s.arguments[name]))
         has_small = any(isinstance(text, str) and text != text.upper() for text in texts)
         for words, change in _TEXTS.items():
-            if (has_small or "capital" not in words) and _is_mended(
-                evidence, name, _in_each(str, change)
+            plainer = _in_each(str, change)
+            given = [sample.arguments[name] for sample in evidence.wrong]
+            # Brackets with no punctuation are no plainer, but gone.
+            is_left = 2 * _visible(plainer(given)) > _visible(given)
+            if (
+                (has_small or "capital" not in words)
+                and is_left
+                and _is_mended(evidence, name, plainer)
             ):
                 return right_when(f"With no {words} in {name}", "check what happens to those")
     return ""
@@ -86,6 +92,10 @@ def _in_each(kind: type, change: Callable[[Any], Any]) -> Callable[[Any], Any]:
         return change(value) if isinstance(value, kind) else value
 
     return changed
+
+
+def _visible(value: Any) -> int:
+    return sum(len("".join(text.split())) for text in leaves(value) if isinstance(text, str))
 
 
 def _distinct(items: list[Any]) -> list[Any]:
