@@ -1,6 +1,6 @@
 """Charge a bug once: retest a function with the reference answering for earlier, failing ones."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Set
 
 from autograder.course.model import Course, Exercise
 from autograder.grading.budget import NEAR_LIMIT
@@ -26,33 +26,36 @@ class FollowThrough:
         self._foreign = {e.name for e in course.all_exercises if e.module not in course.modules}
         self._hung: set[str] = set()
         self._crashed: set[str] = set()
-        self._ran_into_a_loss: set[str] = set()  # in a worker that the present exercise ended
+        self._timed_out: set[str] = set()  # in their own tests
+        # Those that the present exercise ran in a first try that ended its worker.
+        self._ran_into_a_loss: Set[str] = set()
 
     def is_safe(self, function: str) -> bool:
         """Whether the student's own code for it can be run without risk to its caller."""
-        return function not in self._foreign | self._hung | self._crashed | self._ran_into_a_loss
+        return function not in self._foreign | self._timed_out | self._ran_into_a_loss
 
     def best_verdict(self, exercise: Exercise, judge: Judge) -> Verdict:
         def judged(stood_in: Collection[str], beside: Collection[str] = ()) -> Verdict:
             verdict = judge(stood_in, beside)
             if beside:
                 return verdict  # Its accidents may be the grader's doing.
-            if verdict.crashes or verdict.timed_out:
-                self._ran_into_a_loss |= verdict.called - verdict.stood_in
             if verdict.crashes:
                 self._crashed.add(exercise.name)
             if verdict.timed_out:
+                self._timed_out.add(exercise.name)
                 # Stand-ins that did not help are given at once from now on, to bound the time.
                 self._hung |= {exercise.name, *(verdict.called & verdict.stood_in)} - self._foreign
             return verdict
 
-        self._ran_into_a_loss.clear()
+        self._ran_into_a_loss = set()
         earlier = self._order[: self._order.index(exercise.name)]
         suspects = self._suspects.keys() & earlier if self._enabled else set()
         # Waiting for a function that is known to hang would pay for the same time-out twice.
         hung = suspects & self._hung
         at_once = hung | (suspects & self._foreign)
         verdicts = [first := judged(at_once)]
+        if first.crashes or first.timed_out:
+            self._ran_into_a_loss = first.called - first.stood_in
         if first.failures and first.called & (suspects - at_once):
             verdicts.insert(0, judged(suspects))
         if self._may_miss_own_extras(exercise, aided := verdicts[0]):

@@ -328,6 +328,27 @@ def test_a_flag_keeps_its_effect_in_a_new_worker(lost, use, is_right):
     assert list(lost(*flagged, *caller))[1:] == ["doubled_sum"] * (not is_right)
 
 
+def test_a_flag_keeps_its_effect_after_an_accident_elsewhere(changed_reference):
+    reference = (
+        "def scaled(n):\n    return 2 * n\n"
+        "def first(n):\n    return scaled(n) + 1\n"
+        "def last(n):\n    return scaled(n) ** 2\n"
+    )
+    tests = "".join(
+        f"test_{name} = matches_reference({name!r}, n=st.just({n}))\n"
+        for name, n in (("scaled", 99), ("first", 3), ("last", 3))
+    )
+    toml = "[modules.work]\nscaled = 1\nfirst = 1\nlast = 1\n[limits]\nseconds = 0.3"
+    lost = changed_reference(toml, reference, tests)
+    flagged = (
+        *("scaled(n):", "scaled(n, squared=False):", "2 * n", "(3 * n) ** (1 + squared)"),
+        *("scaled(n) ** 2", "scaled(n, squared=True)"),
+    )
+    assert list(lost(*flagged, "(3 * n)", "(3 * n if n < 99 else bytes(10**12))")) == ["scaled"]
+    endless = "scaled(n) + 1", "all(scaled(1) for _ in iter(int, 1))"
+    assert list(lost(*flagged, *endless)) == ["scaled", "first"]
+
+
 def test_a_parameter_that_is_taken_among_other_keywords(lost):
     changes = ("def doubled(X)", "def doubled(**given)", "    if X is not None and not len(X):")
     body = "    if not len(X := given['X']):", "2 * X", "3 * X", "doubled(X).", "doubled(X=X)."
