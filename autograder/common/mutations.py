@@ -95,6 +95,6 @@ def _other_calls(call: ast.Call, modules: Collection[str]) -> Iterator[ast.AST]:
 
 
 def changed(node: Node, **fields: Any) -> Node:
-    changed = copy.copy(node)
-    vars(changed).update(fields)
-    return changed
+    new = copy.copy(node)
+    vars(new).update(fields)
+    return new

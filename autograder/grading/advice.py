@@ -1,7 +1,7 @@
 """Find the hint for a function that failed. The most specific one that is true comes first."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -39,6 +39,7 @@ from autograder.sandbox.pipe import WorkerLost
 from autograder.testing.contract import ChangedArgument, NotFinite, Violation
 from autograder.testing.modules import in_folder
 
+Locate = Callable[[FunctionRun, FailedExample], str]  # names the line to look at, if it can
 # Of the function's time limit. The calls are the grader's idea, so running out costs nothing.
 _EXPERIMENT_SHARE = 0.25
 # A mistake is still recognised in a result that was then rounded to two decimals.
@@ -52,10 +53,9 @@ class Advice:
     mistake: str = ""  # the name of the known mistake or diagnosis
     behaviour: str = ""  # equal for functions that go wrong alike
     matches: Sequence[Match] = ()  # the entries of the catalogue that may give credit
-    is_vague: bool = False  # The hint, if there is one, only narrows the search.
 
 
-def advise(run: FunctionRun, failed: FailedExample, verdict: Verdict) -> Advice:
+def advise(run: FunctionRun, failed: FailedExample, verdict: Verdict, locate: Locate) -> Advice:
     key, name = run.answer_key, run.exercise.name
     answers: list[Answers] = []
     matches: list[Match] = []
@@ -85,14 +85,12 @@ def advise(run: FunctionRun, failed: FailedExample, verdict: Verdict) -> Advice:
         or (key.scored and about_a_refusal(failed, lines))
         or _about_a_change(run, failed)
         or (not lost and verdict.share and _about_a_fine_fault(run, failed, verdict))
+        or (not lost and _general(run, answers, failed, verdict, locate))
+        or _about_the_reply(failed)
     )
-    is_vague = False
-    if not (hint or lost):
-        hint, is_vague = _general(run, answers, failed, verdict)
     how = [f"{each.check.name} {type(each.error).__name__}" for each in verdict.failures]
     seen = rounded(behaviours, key.contract.tolerance(name))
-    behaviour = digest_of([name, seen, *how])[:12]
-    return Advice(hint or _about_the_reply(failed), "", behaviour, matches, is_vague)
+    return Advice(hint, "", digest_of([name, seen, *how])[:12], matches)
 
 
 def probed(run: FunctionRun) -> list[Answers]:
@@ -173,14 +171,16 @@ def _rough_diagnosis(run: FunctionRun, answers: Sequence[Answers], failed: Faile
 
 
 def _general(
-    run: FunctionRun, answers: Sequence[Answers], failed: FailedExample, verdict: Verdict
-) -> tuple[str, bool]:
-    """The hint, and whether it is vague."""
-    run, answers_vary = _for_experiments(run), False
+    run: FunctionRun,
+    answers: Sequence[Answers],
+    failed: FailedExample,
+    verdict: Verdict,
+    locate: Locate,
+) -> str:
+    run, evidence = _for_experiments(run), None
     with contextlib.suppress(WorkerLost), unless_too_odd():
         run.begin()
         evidence = gather(run, answers, scored_calls(run, failed, verdict))
-        answers_vary = not evidence.unique
         if hint := (
             describe(evidence)
             or retry(run, failed, depends_on_earlier_calls, depends_on_scale)
@@ -189,16 +189,17 @@ def _general(
             or mistake_and_a_parameter(run)
             or _partial_diagnosis(run, answers, failed)
         ):
-            return hint, False
-        if hint := (
-            diagnose(evidence, ROUGH)
-            # Where ordinary inputs pass, a rough one would point away from the edge.
-            or ("" if verdict.share else _rough_diagnosis(run, answers, failed))
-        ):
-            return hint, True
-    # Many thousands of draws a call can have used up the time.
-    hint = passes_with_another_value(_for_experiments(run), failed) if answers_vary else ""
-    return hint, not hint
+            return hint
+    line, hint = locate(run, failed), ""
+    with contextlib.suppress(WorkerLost), unless_too_odd():
+        # Beside the line itself, a general guess at the cause only leads away.
+        hint = diagnose(evidence, ROUGH) if evidence and not line else ""
+        # Where ordinary inputs pass, a rough one would point away from the edge.
+        hint = hint or ("" if verdict.share else _rough_diagnosis(run, answers, failed))
+    if evidence and not (evidence.unique or hint):
+        # Many thousands of draws a call can have used up the time.
+        hint = passes_with_another_value(_for_experiments(run), failed)
+    return f"{hint} {line}".strip()
 
 
 def _about_a_fine_fault(run: FunctionRun, failed: FailedExample, verdict: Verdict) -> str:

@@ -82,7 +82,7 @@ class FunctionRun:
         self._calls = 0
         passed, failures = {}, []
         for check in checks:
-            failed = self.first_failure(check)
+            failed = self._first_failure(check)
             passed[check.name] = failed is None
             if failed is None:
                 continue
@@ -232,17 +232,11 @@ class FunctionRun:
         limit = self.clock.limit
         self.clock.limit_call(max(_CALL_SECONDS, _CALL_SHARE * limit) if many and small else limit)
 
-    def first_failure(self, check: Check) -> FailedExample | None:
+    def _first_failure(self, check: Check) -> FailedExample | None:
         self.begin()
         key = self.answer_key
         if key.examples is not None:
             return self._first_recorded_failure(check, key.examples[check.name])
-        failed = self.first_drawn_failure(check, key.course.seed, key.course.limits.examples)
-        if failed and key.scored:
-            key.run_on_reference(check, failed.example)
-        return failed
-
-    def first_drawn_failure(self, check: Check, seed: int, count: int) -> FailedExample | None:
         failed = None
 
         def passes(example: Example) -> bool:
@@ -251,7 +245,9 @@ class FunctionRun:
                 raise Stop
             return True
 
-        explore(check, seed, count, DRAW, passes)
+        explore(check, key.course.seed, key.course.limits.examples, DRAW, passes)
+        if failed and key.scored:
+            key.run_on_reference(check, failed.example)
         return failed
 
     def _first_recorded_failure(

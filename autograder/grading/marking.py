@@ -18,8 +18,7 @@ from autograder.grading.function_run import FunctionRun
 from autograder.grading.repairs import MOST_SEARCHES, about_a_repair
 from autograder.grading.result import CheckResult, Failure, FunctionResult, Result, Status
 from autograder.grading.stand_ins import StandIns
-from autograder.grading.verdict import Verdict
-from autograder.sandbox.clock import Clock
+from autograder.grading.verdict import FailedExample, Verdict
 from autograder.sandbox.host import Host
 from autograder.sandbox.program import Program
 from autograder.submissions.submission import Submission
@@ -116,11 +115,7 @@ class _Marker:
         else:
             # Credit follows from the probes, so shrinking must not have used up their time.
             with again(_FEEDBACK_SHARE) as run:
-                advice = advise(run, first, verdict)
-        if advice.is_vague and self._searches_left:
-            self._searches_left -= 1
-            where = about_a_repair(run.afresh(Clock(run.clock.limit)), first)
-            advice = replace(advice, hint=f"{advice.hint} {where}".strip())
+                advice = advise(run, first, verdict, self._locate)
         with again() as run:
             result = with_credit(result, run, verdict, advice.matches)
         failures = [explain(key, program, exercise, f) for f in (first, *others)[:_FULL_FAILURES]]
@@ -137,6 +132,10 @@ class _Marker:
             printed=first.printed,
             waits_for=waits_for,
         )
+
+    def _locate(self, run: FunctionRun, failed: FailedExample) -> str:
+        self._searches_left -= 1
+        return about_a_repair(run, failed) if self._searches_left >= 0 else ""
 
     def _judge(
         self, exercise: Exercise, stood_in: Collection[str], beside: Collection[str]

@@ -50,8 +50,7 @@ class StandIns:
         answer = partial(self._answer, clock, bool(beside))
         return {name: StandIn(terms(name), answer) for name in sorted(functions)}
 
-    def beside(self, student: Program) -> "StandIns":
-        """For another run of the same code."""
+    def for_program(self, student: Program) -> "StandIns":
         return StandIns(self._key, self._host, student, self._is_safe)
 
     def forget(self) -> None:

@@ -64,6 +64,7 @@ class Program:
         self.earlier: list[str] = []  # the exercises before the one under test
         self.reads_ahead = True  # until a worker is lost with calls sent ahead
         self.warnings: dict[tuple[str, int], str] = {}
+        self.loading_seconds = 0.0  # of top-level code, in all its workers
         self._host, self._course, self._trusted = host, course, trusted
         self._crashes: Counter[Position | str] = Counter()
         self._preload = host.preload_for(handed_in)
@@ -73,7 +74,6 @@ class Program:
         self._skip: dict[Position, str] = {}
         self._statement: Position | None = None
         self._loading = False
-        self._top_level_seconds = 0.0
         self._settled = Footprint(0, 0)
 
     def spare(self) -> "Program":
@@ -100,7 +100,7 @@ class Program:
                 tries = 1
             self.stop()
             # A crash costs little time, but must count, or a file of them would never end.
-            self._top_level_seconds += 0.1
+            self.loading_seconds += 0.1
             self._crashes[self._statement or module] += 1
             if self._crashes[self._statement or module] < tries:
                 continue
@@ -242,7 +242,7 @@ class Program:
             report = connection.ask("load", module)
         finally:
             self._loading = False
-            self._top_level_seconds += connection.pipe.clock.spent
+            self.loading_seconds += connection.pipe.clock.spent
         self._settled = connection.pipe.footprint()
         match report:
             case [None, list(names)]:
@@ -270,14 +270,14 @@ class Program:
 
     def _restart_clock(self, connection: Connection, role: str) -> None:
         limit = self._course.limits.import_seconds
-        self._top_level_seconds += connection.pipe.clock.spent + 1e-3
+        self.loading_seconds += connection.pipe.clock.spent + 1e-3
         # No function uses what a script statement defines, so cutting it short costs no points.
-        shortened = role == "script" and self._top_level_seconds > _SHORTEN_AFTER * limit
+        shortened = role == "script" and self.loading_seconds > _SHORTEN_AFTER * limit
         factor = _LIBRARY_FACTOR if role == "import" else _SHORTENED_SHARE if shortened else 1
         connection.pipe.use(Clock(factor * limit, shortened))
 
     def _out_of_patience(self) -> bool:
-        return self._top_level_seconds > _GIVE_UP_AFTER * self._course.limits.import_seconds
+        return self.loading_seconds > _GIVE_UP_AFTER * self._course.limits.import_seconds
 
 
 def tries_for(lost: WorkerLost) -> int:

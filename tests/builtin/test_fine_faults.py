@@ -67,12 +67,12 @@ FAULTS = {
     "passes over targets of 0": (
         "select_prototypes",
         SELECTION.format("", "kept = kept[y[kept] != 0]"),
-        "only some of the right entries",
+        "`kept = kept[y[kept] != 0]`. With one small change",
     ),
     "expects the target's sign": (
         "select_prototypes",
         SELECTION.format("", "kept = kept[y[kept] * w[kept] >= 0]"),
-        "only some of the right entries",
+        "`kept = kept[y[kept] * w[kept] >= 0]`. With one small change",
     ),
     "looks weights up by value": (
         "select_prototypes",

@@ -98,7 +98,7 @@ CASES = {
     "right weights, wrongly chosen": (
         "select_prototypes",
         SELECTION.format("", "abs(w) > 0.1 * abs(w).max()"),
-        "only some of the right entries",
+        "With one small change at `0.1`",
     ),
     "a clip that is hardly seen": (
         "logistic_probability",
@@ -232,7 +232,7 @@ def test_a_change_of_input_that_makes_every_answer_true_explains_nothing(graded)
 )
 def test_a_result_of_the_wrong_shape_is_not_said_to_depend_on_order(graded, function, code):
     result = graded(function, code)
-    assert result.earned == 0 and "another order" not in result.hint
+    assert result.earned == 0 and "come in reverse order" not in result.hint
 
 
 def test_a_helper_that_passes_its_own_tests_is_named(builtin_grader, grade_with):

@@ -242,7 +242,8 @@ def test_hints(grader, name, edits, said):
 
 def test_a_rough_diagnosis_is_the_last_resort_and_gives_no_credit(grader):
     odd = graded(grader, "energy", ENERGY, f"{ENERGY} + 9 * np.sin(np.sum(x**2) + 1)")
-    assert (odd.hint, odd.earned) == ("Check the powers.", 0)
+    assert odd.hint.startswith("Check the powers. Look again at line")
+    assert odd.earned == 0
     assert "2 times" in graded(grader, "energy", ENERGY, f"2 * {ENERGY}").hint
     with pytest.raises(ValueError, match="cannot give credit"):
         diagnosis("energy", "Check the powers.", 0.5, rough=True)

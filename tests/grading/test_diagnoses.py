@@ -106,7 +106,7 @@ def test_a_slip_is_described(wrong, said):
         (lambda X, lam: f((X - X.mean(0)) / X.std(0), lam), f, "of X were standardised"),
         (lambda X, lam: (X**2).mean(0), lambda X, lam: X.var(0), "centred beforehand"),
         (lambda X, lam: X.sum(), lambda X, lam: abs(X).sum(), "no negative numbers in X"),
-        (lambda X, lam: X.var() + np.sin(X[0, 0] * 9), lambda X, lam: X.var(), "another order"),
+        (lambda X, lam: X.var() + np.sin(X[0, 0] * 9), lambda X, lam: X.var(), "reverse order"),
         (lambda X, lam: X * 0 + X[:, :1] ** 3, lambda X, lam: X, "same numbers in every column"),
         (lambda X, lam: np.tanh(X / 9), lambda X, lam: X**3, "rise and fall with"),
         (lambda X, lam: X * (X > 1), lambda X, lam: X, "is 0 in every wrong entry"),
@@ -430,3 +430,11 @@ def test_another_value_is_not_named_where_it_only_switches_a_limit_off():
 def test_one_infinite_number_has_not_blown_up():
     said = hint(lambda X, lam: np.inf if lam > 1 else lam, lambda X, lam: lam)
     assert "starting value" in said
+
+
+def test_a_label_that_fits_another_value_by_chance_is_not_explained_by_it():
+    def right(loss, target):
+        return "underfit" if loss > target else "overfit"
+
+    calls = [{"loss": 1.0 + n / 10, "target": 0.95 + n / 20} for n in range(4)]
+    assert "would be right if" not in hint(lambda loss, target: "overfit", right, calls)

@@ -279,3 +279,10 @@ def test_text_that_is_all_punctuation_is_not_tried_without_it():
     student, reference = asking(lambda text: "fine"), asking(right)
     samples = [Sample(call, student(None, call), reference(None, call)) for call in calls]
     assert right_on_plainer_text(Evidence(samples, student, reference)) == ""
+
+
+def test_k_parts_of_something_are_not_a_ranking():
+    def folds(text, k, first=0):
+        return [(tokens(text, k)[first + i :: k], [i]) for i in range(k)]
+
+    assert "rank" not in hint(partial(folds, first=1), folds)

@@ -35,14 +35,3 @@ def test_the_value_with_which_it_would_pass_is_named(grader, draws, said):
     (function,) = grader.grade(Submission.of({"work": CODE.format(draws)})).functions
     assert function.earned == 0
     assert said in function.hint and ("in place of" in function.hint) == bool(said)
-
-
-def test_a_count_that_stays_the_same_by_chance_is_not_the_same_problem(changed_reference):
-    reference = "def kept(p, q):\n    return int(max(p) <= q) + int(min(p) <= q)\n"
-    tests = """
-    @checks("kept")
-    def test_kept(student):
-        assert student.kept([0.002, 0.003], 0.004) == 2
-    """
-    lost = changed_reference("[modules.work]\nkept = 1", reference, tests)
-    assert "same problem" not in lost("max(p) <= q", "max(p) <= q * q")["kept"].hint

@@ -3,11 +3,13 @@
 import ast
 import json
 import marshal
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
 from autograder.grading.grader import Grader
-from autograder.grading.repairs import MOST_SEARCHES
+from autograder.grading.repairs import MOST_SEARCHES, trials
 from autograder.grading.repairs.edits import LIKELY, UNLIKELY, Target, edits_of
 from autograder.submissions.reading import read_submission
 from autograder.submissions.source import SourceFile
@@ -92,7 +94,7 @@ def lost(changed_reference):
 def test_the_line_and_its_part_are_named_but_not_the_edit(lost):
     (result,) = lost("count % 2 == 0", "count % 3 == 0").values()
     assert result.earned == 0
-    assert result.hint.endswith(
+    assert result.hint == (
         'Look again at line 6, `return "even" if count % 3 == 0 else str(count)`. With one small '
         "change at `3`, your function passed every test."
     )
@@ -104,7 +106,50 @@ def test_a_statement_in_the_wrong_place(lost):
 
 
 def test_a_fault_in_a_helper(lost):
-    assert "Look again at line 18," in lost(*TOO_STRICT)["longest_run"].hint
+    hint = lost(*TOO_STRICT)["longest_run"].hint
+    assert "Look again at line 18," in hint
+    assert hint.endswith("check instead how longest_run uses it.")
+
+
+def test_a_later_exercise_that_it_calls_may_be_to_blame(lost):
+    hint = lost("count % 2 == 0", "has_gap([0, 1]) or count % 3 == 0")["steps"].hint
+    assert hint.endswith("The tests also ran has_gap, so make sure of that first.")
+
+
+def test_a_print_that_changes_something(lost):
+    spoils = "    best, rows = '', list(rows)\n    print(rows.remove(max(rows)))\n"
+    hint = lost('    best = ""\n', spoils)["longest_run"].hint
+    assert "Look again at line 10, `print(rows.remove(max(rows)))`" in hint
+
+
+def test_an_expression_over_several_lines(lost):
+    rows = "for row in [\n        r for r in rows\n        if 'aa' not in r\n    ]:"
+    assert "line 10 and the 3 lines after it" in lost("for row in rows:", rows)["longest_run"].hint
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "import functools\n@functools.cache\ndef steps(n):",
+        "def steps(n, memo={1: 'even'}):\n    if n in memo:\n        return memo[n]",
+        "def steps(n):\n    open('debug.txt', 'a').close()",
+    ],
+)
+def test_remembered_answers_and_a_debugging_file_hide_no_edit(lost, start):
+    remembered = (
+        'return "even"',
+        'memo[given] = "even"',
+        "str(count)",
+        "str(count); return memo[given]",
+    )
+    changes = ("    count = 0", "    count, given = 0, n", *remembered) if "memo" in start else ()
+    result = lost("def steps(n):", start, "% 2 == 0", "% 3 == 0", *changes)["steps"]
+    assert "With one small change at `3`" in result.hint
+
+
+def test_the_graders_own_time_ends_a_search(lost, monkeypatch):
+    monkeypatch.setattr(trials, "time", SimpleNamespace(thread_time=count().__next__))
+    assert "Look again" not in lost("count % 2 == 0", "count % 3 == 0")["steps"].hint
 
 
 def test_a_method_with_private_names_and_super(lost):
@@ -200,6 +245,9 @@ def test_a_submission_gets_only_so_many_searches(changed_reference):
         ("return x * x", "return x * y"),
         ("return sum(x)", "return sum(x) / len(y)"),
         ("return 1 if not x else y", "return 1 if x is None else y"),
+        ("return x.isalpha and y", "return x.isalpha() and y"),
+        ("return x == 1 or 2", "return x == 1 or x == 2"),
+        ("x[0] == y", "x[0] = y"),
         ("sorted(x)\nreturn x", "x = sorted(x)\nreturn x"),
         ("if x: x = g(x)\nreturn x", "while x: x = g(x)\nreturn x"),
         ("for a in x:\n y += a\n return y", "for a in x:\n y += a\nreturn y"),

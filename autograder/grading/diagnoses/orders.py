@@ -6,6 +6,8 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import Any
 
+import numpy as np
+
 from autograder.grading.diagnoses.evidence import Evidence, alike, is_number
 from autograder.grading.diagnoses.nesting import Item, Place, fields, frozen, is_shuffled, places
 from autograder.grading.diagnoses.texts import said_of
@@ -30,7 +32,13 @@ def other_selection(evidence: Evidence) -> str:
             is_cut = all(
                 len(i.right) == len(set(map(frozen, i.right))) == i.arguments[name] for i in others
             )
-            if is_cut and not all(is_number(each) for i in others for each in i.right):
+            items = [each for i in others for each in i.right]
+            # Lists inside are more likely that many parts of something, such as folds.
+            parts = (
+                part for each in items for part in (each if isinstance(each, tuple) else [each])
+            )
+            is_split = any(isinstance(part, list | np.ndarray) for part in parts)
+            if is_cut and not is_split and not all(map(is_number, items)):
                 return said_of(
                     place,
                     "has as many items as it should, but not the right ones. Check what you rank "

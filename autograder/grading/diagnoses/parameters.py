@@ -85,11 +85,13 @@ def no_effect(evidence: Evidence) -> str:
         for sample, value in _nudges(evidence, name):
             arguments = {**sample.arguments, name: value}
             right = reference(sample, arguments)
-            if right.raised or evidence.agrees(sample.right.value, right.value, arguments):
+            if right.raised:
                 continue
             got = student(sample, arguments)
             if got.raised or not alike(got.value, sample.got.value, 1e-12):
                 break
+            if evidence.agrees(sample.right.value, right.value, arguments):
+                continue
             numbers = numbers_in(got.value)  # NaN stays NaN, whatever went into it.
             mattered += numbers is None or bool(np.all(np.abs(numbers) < 1e20))
         else:
@@ -248,7 +250,9 @@ def _explains(
             sample.got.value, as_given, sample.arguments
         ):
             explained.append(sample.got.value)
-    # A yes or a no agrees with much by chance.
+    # A yes, a no or a label agrees with much by chance.
+    if all(isinstance(value, str) and value.isalpha() for value in explained):
+        return len(set(explained)) > 1 and len(explained) >= max(5, 0.6 * len(wrong))
     arrays = [numbers_in(value) for value in explained]
     plain = all(a is not None and a.size == 1 and a == a.round() for a in arrays)
     if plain and len({float(a.item()) for a in arrays if a is not None}) < 2:

@@ -23,7 +23,7 @@ def depends_on_order(evidence: Evidence) -> str:
         if any(_breaks(evidence, partial(_reversed, axes), undo) for undo in _REVERSALS):
             units = "entries" if unit == "entry" else f"{unit}s"
             return (
-                f"Your values change when the {units} of {name} come in another order, and the "
+                f"Your values change when the {units} of {name} come in reverse order, and the "
                 f"right ones do not. So one {unit} is treated unlike the others, a later step "
                 "overwrites an earlier one's work, or rounding error decides a comparison."
             )

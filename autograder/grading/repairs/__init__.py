@@ -4,6 +4,7 @@ The edit itself is never shown. It is tried in workers of its own, so it cannot 
 """
 
 import ast
+import contextlib
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
 from itertools import islice
@@ -11,72 +12,42 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
+from autograder.common.text import counted
+from autograder.errors import CourseError
+from autograder.grading.diagnoses import unless_too_odd
 from autograder.grading.function_run import FunctionRun
 from autograder.grading.repairs.edits import LIKELY, UNLIKELY, Edit, Target, edits_of
-from autograder.grading.retrials import last_result
+from autograder.grading.repairs.trials import OutOfTime, Trials
 from autograder.grading.verdict import FailedExample
+from autograder.sandbox.clock import Clock
 from autograder.sandbox.pipe import WorkerLost
 from autograder.submissions.source import SourceFile
 
 MOST_SEARCHES = 5  # for one submission
-# Counts and not seconds, so that every machine finds the same line. A step is a line that runs.
-_MOST_EDITS, _MOST_STEPS, _MOST_LOSSES = 600, 400_000, 3
+_MOST_EDITS = 600
 _MOST_NODES = 1500  # in a function that is edited
-_NEW_INPUTS = 100
 _LONGEST_QUOTE = 100
-# Of the search's time, for an edit that is stuck inside one step.
-_EDIT_SHARE = 0.25
 
 
-def about_a_repair(run: FunctionRun, failed: FailedExample) -> str:
-    program = run.program.spare()
-    run = replace(run.afresh(run.clock), program=program, stand_ins=run.stand_ins.beside(program))
+def about_a_repair(scored: FunctionRun, failed: FailedExample) -> str:
+    limit = scored.answer_key.course.limits.seconds
+    if scored.program.loading_seconds > limit:
+        return ""
+    program = scored.program.spare()
+    stand_ins = scored.stand_ins.for_program(program)
+    run = replace(scored.afresh(Clock(limit)), program=program, stand_ins=stand_ins)
     try:
-        return _search(run, failed)
-    except (WorkerLost, Exception):  # Neither edited code nor a new input may stop the grading.
+        # A test may fail the reference on a new input, which must not stop the grading.
+        with contextlib.suppress(WorkerLost, OutOfTime, CourseError), unless_too_odd():
+            trials = Trials(run, failed)
+            edits = _edits(run, trials.lines_run(), only_likely=_is_easy_to_fit(failed))
+            for edit in islice(edits, _MOST_EDITS):
+                if trials.passes(edit.code):
+                    return _hint(run, edit) + _caution(run, edit)
         return ""
     finally:
         program.stop()
-        run.stand_ins.stop()
-
-
-def _search(run: FunctionRun, failed: FailedExample) -> str:
-    steps, ran = _trace(run, failed)
-    telling, losses = [failed], 0
-    edits = _edits(run, ran, only_likely=_is_easy_to_fit(failed))
-    for edit in islice(edits, min(_MOST_EDITS, _MOST_STEPS // max(1, steps))):
-        if not run.program.running:
-            if (losses := losses + 1) > _MOST_LOSSES or run.clock.spent > run.clock.limit:
-                break
-            run.begin()
-        run.clock.limit_call(_EDIT_SHARE * run.clock.limit)
-        run.program.edit(edit.code, 10 * steps + 2000)
-        if any(run.attempt(each.check, each.example) for each in telling):
-            continue
-        if left := _first_failure(run):
-            telling += [] if left.ended_worker else [left]
-            continue
-        # Earlier edits may have left something behind, such as a cache of right answers.
-        run.program.stop()
-        run.begin()
-        run.program.edit(edit.code)
-        if not (left := _first_failure(run) or _failure_on_new_inputs(run)):
-            return _hint(run, edit)
-        telling += [] if left.ended_worker else [left]
-    return ""
-
-
-def _trace(run: FunctionRun, failed: FailedExample) -> tuple[int, Mapping[str, Set[int]]]:
-    """The failing example's steps, and its lines by file: none, unless it fails alike twice."""
-    run.begin()
-    run.program.edit(b"", _MOST_STEPS // 50)
-    first = run.attempt(failed.check, failed.example)
-    steps, ran = run.program.steps_taken()
-    run.program.edit(b"", _MOST_STEPS // 50)
-    second = run.attempt(failed.check, failed.example)
-    # Random code could pass by luck, with any edit that changes its draws.
-    is_steady = first and second and last_result(first) == last_result(second)
-    return steps, ran if is_steady else {}
+        stand_ins.stop()
 
 
 def _is_easy_to_fit(failed: FailedExample) -> bool:
@@ -93,10 +64,11 @@ def _edits(run: FunctionRun, ran: Mapping[str, Set[int]], only_likely: bool) -> 
     for filename, lines in sorted(ran.items()):
         source = run.program.source_of(filename) or SourceFile("")
         for name, node in source.definitions.items():
-            names = name, name.partition(".")[0]  # A class may be graded as a whole.
+            target = Target(source, filename, name, lines)
             has_run = any(node.lineno <= line <= (node.end_lineno or 0) for line in lines)
-            if has_run and _is_small_function(node) and (name == own or others.isdisjoint(names)):
-                (its_own if own in names else helpers).append(Target(source, filename, name, lines))
+            is_theirs = name != own and not others.isdisjoint(target.names)
+            if has_run and _is_small_function(node) and not is_theirs:
+                (its_own if own in target.names else helpers).append(target)
     for target in (*its_own, *helpers):
         yield from edits_of(target, LIKELY)
     for target in () if only_likely else its_own:
@@ -107,35 +79,31 @@ def _is_small_function(node: ast.AST) -> bool:
     return isinstance(node, ast.FunctionDef) and not any(islice(ast.walk(node), _MOST_NODES, None))
 
 
-def _first_failure(run: FunctionRun) -> FailedExample | None:
-    run.clock.limit_call(_EDIT_SHARE * run.clock.limit)
-    return next(filter(None, map(run.first_failure, run.answer_key.suite[run.exercise.name])), None)
-
-
-def _failure_on_new_inputs(run: FunctionRun) -> FailedExample | None:
-    """One of hundreds of edits can fit the scored examples by chance, if they ask yes or no."""
-    course = run.answer_key.course
-    gates = (check for check in run.answer_key.suite[run.exercise.name] if check.mark.gate)
-    failures = (run.first_drawn_failure(gate, course.seed + 1, _NEW_INPUTS) for gate in gates)
-    return next(filter(None, failures), None)
-
-
 def _hint(run: FunctionRun, edit: Edit) -> str:
-    source, line = edit.source, edit.source.line(edit.line).strip()
-    place = source.place(edit.line)
+    source, about = edit.target.source, edit.about
+    place, line = source.place(about.lineno), source.line(about.lineno).strip()
     if source.origin != run.program.submission.sources[run.exercise.module].origin:
         place += f" of {PurePosixPath(source.origin).name}"
-    if edit.is_move:
-        change = "With that statement in another place nearby"
-    elif (part := _part_of_the_line(edit)) and part != line:
-        change = f"With one small change at `{part}`"
-    else:
-        change = "With one small change there"
-    quoted = f", `{line}`" if len(line) <= _LONGEST_QUOTE and "`" not in line else ""
-    return f"Look again at {place}{quoted}. {change}, your function passed every test."
+    change = "With that statement in another place nearby" if edit.is_move else ""
+    if isinstance(about, ast.expr) and (more := (about.end_lineno or 0) - about.lineno) > 0:
+        place += f" and the {counted(more, 'line')} after it"
+    elif _is_quotable(line):
+        place += f", `{line}`"
+    part = ast.get_source_segment(source.text, about) if isinstance(about, ast.expr) else ""
+    where = f"at `{part}`" if part and part != line and _is_quotable(part) else "there"
+    change = change or f"With one small change {where}"
+    return f"Look again at {place}. {change}, your function passed every test."
 
 
-def _part_of_the_line(edit: Edit) -> str:
-    is_expression = isinstance(edit.about, ast.expr)
-    part = (is_expression and ast.get_source_segment(edit.source.text, edit.about)) or ""
-    return part if len(part) <= _LONGEST_QUOTE and not {"\n", "`"} & set(part) else ""
+def _is_quotable(code: str) -> bool:
+    return len(code) <= _LONGEST_QUOTE and not {"\n", "`"} & set(code)
+
+
+def _caution(run: FunctionRun, edit: Edit) -> str:
+    """The edit may only make up for a fault in other code."""
+    own, program = run.exercise.name, run.program
+    if own not in edit.target.names:
+        return f" If other functions use that code and pass, check instead how {own} uses it."
+    order = [exercise.name for exercise in run.answer_key.course.all_exercises]
+    later = [name for name in order[order.index(own) + 1 :] if name in program.called]
+    return f" The tests also ran {later[0]}, so make sure of that first." if later else ""

@@ -28,12 +28,16 @@ class Target(NamedTuple):
     name: str  # of a function, or of a method with its class
     ran: Collection[int]  # Only these lines are edited.
 
+    @property
+    def names(self) -> tuple[str, str]:
+        """Either may be an exercise, since a class can be graded as a whole."""
+        return self.name, self.name.partition(".")[0]
+
 
 @dataclass(frozen=True)
 class Edit:
-    source: SourceFile
-    about: ast.AST
-    line: int
+    target: Target
+    about: ast.expr | ast.stmt
     is_move: bool
     code: bytes  # of the whole function, marshalled
 
@@ -55,21 +59,23 @@ def edits_of(target: Target, makers: Iterable[Maker]) -> Iterator[Edit]:
             for new, about in maker(place, scope):
                 with place.holding(ast.fix_missing_locations(new)):
                     code = _compiled(module, filename, name)
-                if code:
-                    line = getattr(about, "lineno", place.line)
-                    yield Edit(source, about, line, maker is _moves, code)
+                shown = place.parent if isinstance(about, ast.comprehension) else about
+                if code and isinstance(shown, ast.expr | ast.stmt):
+                    yield Edit(target, shown, maker is _moves, code)
 
 
 def _is_worth_editing(place: Place, function: ast.AST, ran: Collection[int]) -> bool:
     is_code = isinstance(place.node, ast.expr | ast.stmt | ast.comprehension)
-    is_in_body = place.statement is not function and not statements.is_idle(place.statement)
+    is_in_a_print = place.node is not place.statement and statements.is_idle(place.statement)
+    is_in_body = place.statement is not function and not is_in_a_print
     return is_code and is_in_body and (place.statement.lineno in ran or place.line in ran)
 
 
 def _moves(place: Place, _scope: Scope) -> Changes:
     for field in ("body", "orelse") if isinstance(place.node, ast.stmt) else ():
         for moved, block in statements.rearranged(getattr(place.node, field, [])):
-            yield changed(place.node, **{field: block}), moved
+            if not statements.is_idle(moved):
+                yield changed(place.node, **{field: block}), moved
 
 
 def _replacing(*makers: Callable[[Place, Scope], Iterator[ast.AST]]) -> Maker:

@@ -97,8 +97,13 @@ def likely(place: Place, scope: Scope) -> Iterator[ast.AST]:
             yield from _regrouped(node)
         case ast.Compare(ops=[op]) if isinstance(op, _ORDERINGS):
             yield from (changed(node, ops=[other()]) for other in _ORDERINGS)
-        case ast.BoolOp(values=values):
+        case ast.BoolOp(values=values):  # It must keep two values.
             yield from (changed(node, values=[*v, v[-1]]) for v in _each_left_out(values))
+            if isinstance(first := values[0], ast.Compare):  # as in `x == 1 or 2`
+                others = (changed(first, comparators=[value]) for value in values[1:])
+                yield changed(node, values=[first, *others])
+        case ast.Attribute(ctx=ast.Load()) if place.field != "func":
+            yield filled("_()", node)
         case ast.IfExp(body=body, orelse=orelse):
             yield from (body, orelse, changed(node, body=orelse, orelse=body))
         case ast.UnaryOp(op=ast.Not(), operand=operand):
@@ -146,7 +151,8 @@ def forgotten_steps(place: Place, scope: Scope) -> Iterator[ast.AST]:
 
 def forgotten_terms(place: Place, scope: Scope) -> Iterator[ast.AST]:
     """For the whole of what is assigned or returned."""
-    if place.field == "value" and isinstance(place.parent, ast.Assign | ast.AugAssign | ast.Return):
+    is_whole = isinstance(place.parent, ast.Assign | ast.AugAssign | ast.Return)
+    if is_whole and place.field == "value" and not isinstance(place.node, ast.Constant):
         for template in _WITH_ANOTHER:
             yield from (filled(template, place.node, value) for value in scope.values)
 

@@ -31,7 +31,9 @@ def other_statements(place: Place, _scope: Scope) -> Iterator[ast.stmt]:
             yield from (ast.AugAssign(to, op(), new) for op in (ast.Add, ast.Mult))
             for keep in (filled("max", new), filled("min", new)):
                 yield changed(node, value=ast.Call(keep, [_read(to), new], []))
-        case ast.Expr(value=ast.Call() as call):
+        case ast.Expr(value=ast.Compare(left=target, ops=[ast.Eq()], comparators=[value])):
+            yield ast.Assign([changed(target, ctx=ast.Store())], value)
+        case ast.Expr(value=ast.Call() as call) if not is_idle(node):
             yield ast.Return(call)
             # A result that is thrown away, as in `sorted(words)` or `text.strip()`.
             for subject in (getattr(call.func, "value", None), *call.args[:1]):
@@ -43,7 +45,6 @@ def other_statements(place: Place, _scope: Scope) -> Iterator[ast.stmt]:
 
 def rearranged(block: Sequence[ast.stmt]) -> Iterator[tuple[ast.stmt, Block]]:
     """Each statement that could move, with the block that results."""
-    block = [statement for statement in block if not is_idle(statement)]
     for i, statement in enumerate(block):
         before, after = list(block[:i]), list(block[i + 1 :])
         if after:
@@ -51,7 +52,7 @@ def rearranged(block: Sequence[ast.stmt]) -> Iterator[tuple[ast.stmt, Block]]:
         if not isinstance(statement, (*_LOOPS, ast.If)):
             continue
         for field in ("body", "orelse"):
-            if not (inner := [each for each in getattr(statement, field) if not is_idle(each)]):
+            if not (inner := getattr(statement, field)):
                 continue
 
             def holding(new: Block, outer: ast.stmt = statement, field: str = field) -> ast.stmt:
@@ -68,7 +69,7 @@ def rearranged(block: Sequence[ast.stmt]) -> Iterator[tuple[ast.stmt, Block]]:
 
 
 def is_idle(statement: ast.stmt) -> bool:
-    """Whether it is a docstring, a `print` or the like, on which no result depends."""
+    """Whether it is a docstring, a `print` or the like, on which a result seldom depends."""
     if isinstance(statement, ast.Expr):
         return isinstance(statement.value, ast.Constant) or called_name(statement.value) == "print"
     return isinstance(statement, ast.Pass)
