@@ -7,6 +7,7 @@ import pytest
 
 from autograder.grading.diagnoses import diagnose
 from autograder.grading.diagnoses.evidence import Evidence, Response, Sample
+from autograder.grading.diagnoses.parameters import other_value
 from autograder.grading.diagnoses.values import lost_digits
 
 RNG = np.random.default_rng(0)
@@ -27,10 +28,10 @@ def asking(function):
     return ask
 
 
-def hint(wrong, right, calls=CALLS, **options):
+def hint(wrong, right, calls=CALLS, rules=None, **options):
     student, reference = asking(wrong), asking(right)
     samples = [Sample(call, student(None, call), reference(None, call)) for call in calls]
-    return diagnose(Evidence(samples, student, reference, **options))
+    return diagnose(Evidence(samples, student, reference, **options), rules)
 
 
 def f(X, lam):
@@ -437,4 +438,4 @@ def test_a_label_that_fits_another_value_by_chance_is_not_explained_by_it():
         return "underfit" if loss > target else "overfit"
 
     calls = [{"loss": 1.0 + n / 10, "target": 0.95 + n / 20} for n in range(4)]
-    assert "would be right if" not in hint(lambda loss, target: "overfit", right, calls)
+    assert hint(lambda loss, target: "overfit", right, calls, [other_value]) == ""

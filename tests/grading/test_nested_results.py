@@ -11,6 +11,7 @@ import pytest
 from autograder.grading.diagnoses import diagnose
 from autograder.grading.diagnoses.evidence import Evidence, Response, Sample
 from autograder.grading.diagnoses.nesting import frozen
+from autograder.grading.diagnoses.orders import other_selection
 from autograder.grading.diagnoses.plain_inputs import right_on_plainer_text
 
 WORDS = ["ant", "Bee", "cat", "dog", "Emu", "fox", "gnu", "hen"]
@@ -21,13 +22,13 @@ CALLS = [
 ]
 
 
-def hint(wrong, right, calls=CALLS, **options):
+def hint(wrong, right, calls=CALLS, rules=None, **options):
     def asking(function):
         return lambda _sample, arguments: Response(function(**arguments))
 
     student, reference = asking(wrong), asking(right)
     samples = [Sample(c, student(None, c), reference(None, c), ordinary=True) for c in calls]
-    return diagnose(Evidence(samples, student, reference, **options))
+    return diagnose(Evidence(samples, student, reference, **options), rules)
 
 
 def tokens(text, k):
@@ -285,4 +286,4 @@ def test_k_parts_of_something_are_not_a_ranking():
     def folds(text, k, first=0):
         return [(tokens(text, k)[first + i :: k], [i]) for i in range(k)]
 
-    assert "rank" not in hint(partial(folds, first=1), folds)
+    assert hint(partial(folds, first=1), folds, rules=[other_selection]) == ""
