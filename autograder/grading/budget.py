@@ -8,6 +8,8 @@ from autograder.sandbox.clock import Clock
 _SHORTENED_SHARE, _PUBLIC_SHORTENED_SHARE = 0.4, 0.1
 # Past this share of its limit, a function may run out of time on a slower machine.
 NEAR_LIMIT = 0.5
+# For the line to look at, in one submission. Each may take `limits.seconds`.
+MOST_SEARCHES = 5
 
 
 class TimeBudget:

@@ -9,13 +9,13 @@ from functools import partial
 from autograder.course.model import Exercise
 from autograder.grading.advice import Advice, advise
 from autograder.grading.answer_key import AnswerKey
-from autograder.grading.budget import NEAR_LIMIT, TimeBudget
+from autograder.grading.budget import MOST_SEARCHES, NEAR_LIMIT, TimeBudget
 from autograder.grading.credit import with_credit, with_rules
 from autograder.grading.examples import quiet_arithmetic
 from autograder.grading.explain import explain, explain_absence, explain_warnings, is_unwritten
 from autograder.grading.follow_through import FollowThrough
 from autograder.grading.function_run import FunctionRun
-from autograder.grading.repairs import MOST_SEARCHES, about_a_repair
+from autograder.grading.repairs import about_a_repair
 from autograder.grading.result import CheckResult, Failure, FunctionResult, Result, Status
 from autograder.grading.stand_ins import StandIns
 from autograder.grading.verdict import FailedExample, Verdict

@@ -8,8 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from autograder.grading.budget import MOST_SEARCHES
 from autograder.grading.grader import Grader
-from autograder.grading.repairs import MOST_SEARCHES, trials
+from autograder.grading.repairs import trials
 from autograder.grading.repairs.edits import LIKELY, UNLIKELY, Target, edits_of
 from autograder.submissions.reading import read_submission
 from autograder.submissions.source import SourceFile
@@ -96,7 +97,7 @@ def test_the_line_and_its_part_are_named_but_not_the_edit(lost):
     assert result.earned == 0
     assert result.hint == (
         'Look again at line 6, `return "even" if count % 3 == 0 else str(count)`. With one small '
-        "change at `3`, your function passed every test."
+        "change at `3`, your function would pass every test."
     )
 
 

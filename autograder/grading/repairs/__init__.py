@@ -23,7 +23,6 @@ from autograder.sandbox.clock import Clock
 from autograder.sandbox.pipe import WorkerLost
 from autograder.submissions.source import SourceFile
 
-MOST_SEARCHES = 5  # for one submission
 _MOST_EDITS = 600
 _MOST_NODES = 1500  # in a function that is edited
 _LONGEST_QUOTE = 100
@@ -92,7 +91,7 @@ def _hint(run: FunctionRun, edit: Edit) -> str:
     part = ast.get_source_segment(source.text, about) if isinstance(about, ast.expr) else ""
     where = f"at `{part}`" if part and part != line and _is_quotable(part) else "there"
     change = change or f"With one small change {where}"
-    return f"Look again at {place}. {change}, your function passed every test."
+    return f"Look again at {place}. {change}, your function would pass every test."
 
 
 def _is_quotable(code: str) -> bool:

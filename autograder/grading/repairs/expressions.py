@@ -112,7 +112,7 @@ def likely(place: Place, scope: Scope) -> Iterator[ast.AST]:
             yield from (filled(text, node) for text in ("float('inf')", "-float('inf')", "0.0"))
         case ast.Subscript(value=value):
             yield value
-        case ast.Tuple(elts=items):
+        case ast.Tuple(elts=items, ctx=ast.Load()):
             yield from (changed(node, elts=each) for each in _exchanged(items))
         case ast.comprehension(ifs=[_, *_] as conditions):
             yield from (changed(node, ifs=each) for each in _each_left_out(conditions))
@@ -127,6 +127,8 @@ def other_values(place: Place, scope: Scope) -> Iterator[ast.AST]:
     """One variable, attribute or entry for another."""
     if _is_a_value(place.node, scope.outer_names) and place.field != "func":
         yield from scope.values
+    elif isinstance(place.node, ast.Tuple) and isinstance(place.node.ctx, ast.Store):
+        yield from (changed(place.node, elts=each) for each in _exchanged(place.node.elts))
 
 
 def forgotten_steps(place: Place, scope: Scope) -> Iterator[ast.AST]:
