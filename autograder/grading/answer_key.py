@@ -27,6 +27,7 @@ from autograder.testing.student import (
     InProcess,
     StudentCode,
     calls_of,
+    changed_attributes,
     member_of,
 )
 
@@ -99,7 +100,7 @@ class AnswerKey:
         except AutograderError as error:
             raise CourseError(f"{check.where}: {str(error).rstrip('.')}.") from None
         except TEST_FAILURES as error:
-            raise self._blamed(check, error) from None
+            raise self._blamed(check, error, changed_attributes(student)) from None
         called = {exchange.function for exchange in calls_of(student)}
         if called.isdisjoint((function, function.removesuffix(".__init__"))):
             raise CourseError(
@@ -122,7 +123,7 @@ class AnswerKey:
                         found[name] = found.get(name, frozenset()) | handle.methods
         return self._objects[check.name, example].get(member)
 
-    def _blamed(self, check: Check, error: BaseException) -> CourseError:
+    def _blamed(self, check: Check, error: BaseException, changed: Sequence[str]) -> CourseError:
         context = f"{check.name} fails on the reference (seed {self.course.seed}): "
         said = str(course_error(error, check.path, context))
         said = said.replace(f"{check.path}: ", f"{check.where}: ", 1)
@@ -130,6 +131,10 @@ class AnswerKey:
         lines = [
             said,
             f"It was raised at {inside}." if inside != str(self.course.reference) else "",
+        ]
+        lines += [
+            f"The test changes .{name} in place, but that is a copy. Assign the new value to it."
+            for name in changed[:1]
         ]
         if "far too many" in str(error):
             lines.append("Raise limits.max_values in course.toml.")

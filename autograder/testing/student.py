@@ -9,7 +9,7 @@ from autograder.errors import CourseError
 from autograder.protocol.calls import GET, Call, Reply, advances, function_for, observe
 from autograder.protocol.codec import decode, encode, not_data
 from autograder.protocol.objects import ALWAYS_OPEN, ObjectTable, Proxy, handle_of, proxy_for
-from autograder.protocol.values import check_size, copied, mapped
+from autograder.protocol.values import check_size, copied, fingerprint, mapped
 from autograder.sandbox.lending import NotLendable, check_lendable
 from autograder.testing.contract import ChangedArgument, Contract
 
@@ -26,6 +26,7 @@ class Exchange:
     error: Exception | None = None  # what the code raised instead
     value: Any = None  # as the test received it
     updated: dict[int | str, Any] = field(default_factory=dict)  # the test's changed arguments
+    as_read: Any = None  # an attribute's fingerprint, before the test could change its copy
 
 
 @dataclass
@@ -94,6 +95,8 @@ class StudentCode:
         exchange.value = (
             value if shape is not None else mapped(value, partial(self._own_proxy, call))
         )
+        if not isinstance(call.target, str) and call.target[1] == GET:
+            exchange.as_read = fingerprint(exchange.value)
         if isinstance(call.target, str) and (handle := handle_of(value)) and handle.is_open:
             # The student's class may go by another name.
             is_class = call.target not in contract.functions
@@ -135,6 +138,12 @@ def member_of(call: Call) -> str:
 
 def calls_of(student: StudentCode) -> list[Exchange]:
     return student._calls
+
+
+def changed_attributes(student: StudentCode) -> list[str]:
+    """Those whose copy the test changed in place, which the object never hears of."""
+    read = (each for each in student._calls if each.as_read is not None)
+    return [member_of(each.call) for each in read if fingerprint(each.value) != each.as_read]
 
 
 def contract_of(student: StudentCode) -> Contract:

@@ -142,3 +142,27 @@ def test_assume_in_a_test_is_refused_with_its_cure(write_course):
     course = write_course("[modules.work]\nhalf = 1", "def half(n):\n    return n // 2", tests)
     with pytest.raises(CourseError, match=r"Move the assume\(\) into the strategy"):
         Grader(course)
+
+
+@pytest.mark.parametrize("change", ["box.items.append(1)", "box.sizes[0] = 1"])
+def test_a_change_to_the_copy_of_an_attribute_is_refused_with_its_cure(write_course, change):
+    reference = """
+    import numpy as np
+
+    class Box:
+        def __init__(self):
+            self.items, self.sizes = [], np.zeros(1)
+
+        def total(self):
+            return len(self.items) + self.sizes.sum()
+    """
+    tests = f"""
+    @checks("Box.total")
+    def test_total(student):
+        box = student.Box()
+        {change}
+        assert box.total() == 1
+    """
+    course = write_course('[modules.work]\n"Box.total" = 1', reference, tests)
+    with pytest.raises(CourseError, match=rf"changes \.{change[4:9]} in place, but that is a copy"):
+        Grader(course)

@@ -264,6 +264,7 @@ def _nudges(evidence: Evidence, name: str) -> Iterator[tuple[Any, Any]]:
     """Samples, each with another value for the parameter."""
     chosen = [*evidence.wrong[-3:], *evidence.answered[:2]]
     # Wrong code often sticks at one answer, such as False, so those that it gets right count too.
+    is_label = all(isinstance(s.got.value, str | bool | np.bool_) for s in evidence.answered)
     wrong = set(map(id, evidence.wrong))
     for sample in (each for each in evidence.answered if id(each) not in wrong):
         if len(chosen) < 8 and not any(alike(sample.got.value, s.got.value) for s in chosen):
@@ -281,7 +282,8 @@ def _nudges(evidence: Evidence, name: str) -> Iterator[tuple[Any, Any]]:
             others = [np.roll(value, 1, axis=0), 2 * value + 1]
         elif isinstance(value, str | list | set | dict) or callable(value):
             known = (s.arguments[name] for s in evidence.samples)
-            others = [*islice((other for other in known if not alike(other, value)), 2)]
+            distinct = (other for other in known if not alike(other, value))
+            others = [*islice(distinct, 10 if is_label else 2)]
         yield from ((sample, other) for other in others)
 
 

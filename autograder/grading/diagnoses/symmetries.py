@@ -24,8 +24,9 @@ def depends_on_order(evidence: Evidence) -> str:
             units = "entries" if unit == "entry" else f"{unit}s"
             return (
                 f"Your values change when the {units} of {name} come in reverse order, and the "
-                f"right ones do not. So one {unit} is treated unlike the others, a later step "
-                "overwrites an earlier one's work, or rounding error decides a comparison."
+                f"right ones do not. So one {unit} is treated unlike the others, some order is "
+                "taken for granted, a later step overwrites an earlier one's work, or rounding "
+                "error decides a comparison."
             )
     return ""
 

@@ -93,8 +93,8 @@ def nearly(evidence: Evidence) -> str:
             often = "always" if close == len(wrong) else "mostly"
             return sentence(
                 f"{subject} is close, but not close enough: it is {often} within 1% of the right "
-                "one. Look for a small constant that you added, a loss of precision, or an "
-                f"iteration that stops early.{aside}"
+                "one. Look for a mistyped constant or a small one that you added, a loss of "
+                f"precision, or an iteration that stops early.{aside}"
             )
         ratios = np.concatenate([(p.got / p.right)[p.right != 0] for p in pairs])
         if len(np.unique(ratios)) > 2 and np.ptp(ratios) < 0.02 * abs(ratios.mean() - 1):
