@@ -243,7 +243,7 @@ def test_a_submission_gets_only_so_many_searches(changed_reference):
         ("return x.sum()", "return x.sum(axis=0)"),
         ("return x.mean()", "return x.median()"),
         ("return g(x, y)", "return g(y, x)"),
-        ("return x * x", "return x * y"),
+        ("return g(x)", "return g(y)"),
         ("return sum(x)", "return sum(x) / len(y)"),
         ("return 1 if not x else y", "return 1 if x is None else y"),
         ("return x.isalpha and y", "return x.isalpha() and y"),

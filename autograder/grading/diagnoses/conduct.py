@@ -98,7 +98,7 @@ def leaves_an_argument(evidence: Evidence) -> str:
 
 
 def never_changes(evidence: Evidence) -> str:
-    if any(s.ordinary for s in evidence.samples) and not any(s.ordinary for s in evidence.wrong):
+    if evidence.is_at_an_edge:
         return ""  # The few ordinary inputs here can all have one answer by chance.
     for subject, pairs in evidence.parts:
         got = np.unique(np.concatenate([pair.got.ravel() for pair in pairs]))

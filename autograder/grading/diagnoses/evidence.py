@@ -94,6 +94,16 @@ class Evidence:
         ]
 
     @cached_property
+    def is_at_an_edge(self) -> bool:
+        """Whether there are ordinary samples, and all of them are right."""
+        return any(s.ordinary for s in self.samples) and not any(s.ordinary for s in self.wrong)
+
+    @cached_property
+    def has_labels(self) -> bool:
+        """Whether each result is a yes, a no or a text, which often stays the same by chance."""
+        return all(isinstance(s.got.value, str | bool | np.bool_) for s in self.answered)
+
+    @cached_property
     def names(self) -> list[str]:
         """The parameters that every call is given."""
         first = self.samples[0].arguments if self.samples else ()

@@ -79,6 +79,8 @@ def no_effect(evidence: Evidence) -> str:
     student, reference = evidence.ask_student, evidence.ask_reference
     if not (student and reference and evidence.wrong):
         return ""
+    if evidence.has_labels and evidence.is_at_an_edge:
+        return ""
     ignored = []
     for name in (name for name in evidence.names if name not in evidence.piecemeal):
         mattered = 0
@@ -264,7 +266,6 @@ def _nudges(evidence: Evidence, name: str) -> Iterator[tuple[Any, Any]]:
     """Samples, each with another value for the parameter."""
     chosen = [*evidence.wrong[-3:], *evidence.answered[:2]]
     # Wrong code often sticks at one answer, such as False, so those that it gets right count too.
-    is_label = all(isinstance(s.got.value, str | bool | np.bool_) for s in evidence.answered)
     wrong = set(map(id, evidence.wrong))
     for sample in (each for each in evidence.answered if id(each) not in wrong):
         if len(chosen) < 8 and not any(alike(sample.got.value, s.got.value) for s in chosen):
@@ -283,7 +284,7 @@ def _nudges(evidence: Evidence, name: str) -> Iterator[tuple[Any, Any]]:
         elif isinstance(value, str | list | set | dict) or callable(value):
             known = (s.arguments[name] for s in evidence.samples)
             distinct = (other for other in known if not alike(other, value))
-            others = [*islice(distinct, 10 if is_label else 2)]
+            others = [*islice(distinct, 10 if evidence.has_labels else 2)]
         yield from ((sample, other) for other in others)
 
 
