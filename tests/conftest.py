@@ -41,6 +41,12 @@ def builtin_grader():
 
 
 @pytest.fixture
+def no_line_search(monkeypatch):
+    """For tests of scores that grade much wrong code: each search for a line takes a second."""
+    monkeypatch.setattr("autograder.grading.marking.MOST_SEARCHES", 0)
+
+
+@pytest.fixture
 def starter_copy(tmp_path):
     """The starter course, in a folder that the test may change."""
     return shutil.copytree(ROOT / "autograder" / "starter", tmp_path / "course")

@@ -227,6 +227,7 @@ LAB_FAULTS = {
 
 
 @pytest.mark.parametrize("lab", LAB_FAULTS)
+@pytest.mark.usefixtures("no_line_search")
 def test_a_fine_fault_in_a_lab_costs_only_some_of_the_points(grade_with, lab):
     course = load_course(assignment=f"lab-{lab}")
     (module,) = course.modules

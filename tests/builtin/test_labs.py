@@ -164,6 +164,7 @@ def test_the_labs_leave_the_other_assignments_as_they_were():
 
 
 @pytest.mark.parametrize("module", LABS)
+@pytest.mark.usefixtures("no_line_search")
 def test_a_fit_that_returns_nothing_loses_a_little_and_is_told_why(module):
     course = load_course(assignment=module.replace("_", "-"))
     source = (course.reference / f"{module}.py").read_text("utf-8")

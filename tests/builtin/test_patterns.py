@@ -60,6 +60,7 @@ def result_of(graded, signature, body):
 
 
 @pytest.mark.parametrize("signature", SHORTCUTS)
+@pytest.mark.usefixtures("no_line_search")
 def test_a_shortcut_costs_only_some_of_the_points(graded, signature):
     result = result_of(graded, signature, SHORTCUTS[signature])
     assert result.points / 2 < result.earned < result.points

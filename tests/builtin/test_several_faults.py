@@ -214,6 +214,7 @@ def test_the_hint_names_the_cause(graded, case):
     assert said in result.hint
 
 
+@pytest.mark.usefixtures("no_line_search")
 def test_a_change_of_input_that_makes_every_answer_true_explains_nothing(graded):
     code = "def is_linearly_separable(X, y):\n    return len(X) != 3"
     assert "negative signs" not in graded("is_linearly_separable", code).hint

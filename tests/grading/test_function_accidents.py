@@ -89,6 +89,7 @@ def test_failure(grade, scaling, marked_line, body, cause):
 
 
 @pytest.mark.parametrize(("value", "cause"), UNUSABLE.items())
+@pytest.mark.usefixtures("no_line_search")
 def test_unusable_result(grade, scaling, value, cause):
     assert_only_center_fails(grade(scaling(center=f"return {value}")), Status.FAILED, cause)
 
