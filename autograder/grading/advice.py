@@ -177,7 +177,7 @@ def _general(
     verdict: Verdict,
     locate: Locate,
 ) -> str:
-    run, evidence = _for_experiments(run), None
+    clock, run, evidence = run.clock, _for_experiments(run), None
     with contextlib.suppress(WorkerLost), unless_too_odd():
         run.begin()
         evidence = gather(run, answers, scored_calls(run, failed, verdict))
@@ -190,7 +190,8 @@ def _general(
             or _partial_diagnosis(run, answers, failed)
         ):
             return hint
-    line, hint = locate(run, failed), ""
+    with clock.paused(), run.clock.paused():
+        line, hint = locate(run, failed), ""
     with contextlib.suppress(WorkerLost), unless_too_odd():
         # Beside the line itself, a general guess at the cause only leads away.
         hint = diagnose(evidence, ROUGH) if evidence and not line else ""

@@ -3,7 +3,7 @@
 import contextlib
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import psutil
 
@@ -43,6 +43,13 @@ class Clock:
     def skip(self) -> None:
         """Charge nothing for the time since the last reading."""
         self.refund(self.read())
+
+    @contextlib.contextmanager
+    def paused(self) -> Iterator[None]:
+        """For other work, which must not bring this clock's deadline nearer."""
+        started = time.monotonic()
+        yield
+        self._deadline += time.monotonic() - started
 
     def limit_call(self, seconds: float) -> None:
         """End the next call after `seconds`, whatever is left of the whole limit."""

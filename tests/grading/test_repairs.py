@@ -3,12 +3,13 @@
 import ast
 import json
 import marshal
+import time
 from itertools import count
 from types import SimpleNamespace
 
 import pytest
 
-from autograder.grading.budget import MOST_SEARCHES
+from autograder.grading.budget import MOST_SEARCHES, TimeBudget
 from autograder.grading.grader import Grader
 from autograder.grading.repairs import trials
 from autograder.grading.repairs.edits import LIKELY, UNLIKELY, Target, edits_of
@@ -146,6 +147,21 @@ def test_remembered_answers_and_a_debugging_file_hide_no_edit(lost, start):
     changes = ("    count = 0", "    count, given = 0, n", *remembered) if "memo" in start else ()
     result = lost("def steps(n):", start, "% 2 == 0", "% 3 == 0", *changes)["steps"]
     assert "With one small change at `3`" in result.hint
+
+
+def test_a_search_on_a_busy_machine_is_no_time_out_of_the_students(lost, monkeypatch):
+    delay, settled = [0], []
+
+    def slow_search(*_):
+        delay[0] += 1000
+        return "Searched."
+
+    now = SimpleNamespace(monotonic=lambda: time.monotonic() + delay[0])
+    monkeypatch.setattr("autograder.sandbox.clock.time", now)
+    monkeypatch.setattr("autograder.grading.marking.about_a_repair", slow_search)
+    monkeypatch.setattr(TimeBudget, "settle", lambda _, clock: settled.append(clock.expired()))
+    assert lost("count % 2 == 0", "count % 3 == 0")["steps"].hint == "Searched."
+    assert settled and not any(settled)
 
 
 def test_the_graders_own_time_ends_a_search(lost, monkeypatch):
