@@ -43,11 +43,11 @@ def places_in(parent: ast.AST, statement: ast.stmt) -> Iterator[Place]:
         return
     for field, value in ast.iter_fields(parent):
         for index, node in enumerate(value) if isinstance(value, list) else [(None, value)]:
-            if isinstance(node, ast.AST) and field not in _UNCHANGED_FIELDS and not _is_text(node):
+            if isinstance(node, ast.AST) and field not in _UNCHANGED_FIELDS and not is_text(node):
                 within = node if isinstance(node, ast.stmt) else statement
                 yield Place(parent, field, index, node, within)
                 yield from places_in(node, within)
 
 
-def _is_text(node: ast.AST) -> bool:
+def is_text(node: ast.AST) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

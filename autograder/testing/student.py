@@ -95,7 +95,8 @@ class StudentCode:
         exchange.value = (
             value if shape is not None else mapped(value, partial(self._own_proxy, call))
         )
-        if not isinstance(call.target, str) and call.target[1] == GET:
+        # It serves only the course's author, so scored runs are spared it.
+        if not (self._expected or isinstance(call.target, str)) and call.target[1] == GET:
             exchange.as_read = fingerprint(exchange.value)
         if isinstance(call.target, str) and (handle := handle_of(value)) and handle.is_open:
             # The student's class may go by another name.

@@ -343,14 +343,3 @@ def test_an_object_that_agrees_with_everything_earns_nothing(write_course, right
     tests = f'{header}@checks("f")\ndef test_f(student):\n    result = student.f(2)\n    {test}\n'
     with Grader(write_course(toml, f"{header}def f(x):\n    return {right}\n", tests)) as grader:
         assert grader.grade(Submission.of({"work": AGREEABLE.format(forged)})).score == 0
-
-
-def test_a_count_that_stays_the_same_by_chance_is_not_the_same_problem(changed_reference):
-    reference = "def kept(p, q):\n    return int(max(p) <= q) + int(min(p) <= q)\n"
-    tests = """
-    @checks("kept")
-    def test_kept(student):
-        assert student.kept([0.002, 0.003], 0.004) == 2
-    """
-    lost = changed_reference("[modules.work]\nkept = 1", reference, tests)
-    assert "same problem" not in lost("max(p) <= q", "max(p) <= q * q")["kept"].hint

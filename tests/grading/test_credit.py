@@ -240,10 +240,16 @@ def test_hints(grader, name, edits, said):
     assert said in graded(grader, name, *edits).hint
 
 
-def test_a_rough_diagnosis_is_the_last_resort_and_gives_no_credit(grader):
+def test_a_rough_diagnosis_is_given_with_the_line(grader):
     odd = graded(grader, "energy", ENERGY, f"{ENERGY} + 9 * np.sin(np.sum(x**2) + 1)")
     assert odd.hint.startswith("Check the powers. Look again at line")
     assert odd.earned == 0
+
+
+@pytest.mark.usefixtures("no_line_search")
+def test_a_rough_diagnosis_is_the_last_resort_and_gives_no_credit(grader):
+    odd = graded(grader, "energy", ENERGY, f"{ENERGY} + 9 * np.sin(np.sum(x**2) + 1)")
+    assert (odd.hint, odd.earned) == ("Check the powers.", 0)
     assert "2 times" in graded(grader, "energy", ENERGY, f"2 * {ENERGY}").hint
     with pytest.raises(ValueError, match="cannot give credit"):
         diagnosis("energy", "Check the powers.", 0.5, rough=True)

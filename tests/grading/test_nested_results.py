@@ -22,10 +22,11 @@ CALLS = [
 ]
 
 
-def hint(wrong, right, calls=CALLS, rules=None, **options):
-    def asking(function):
-        return lambda _sample, arguments: Response(function(**arguments))
+def asking(function):
+    return lambda _sample, arguments: Response(function(**arguments))
 
+
+def hint(wrong, right, calls=CALLS, rules=None, **options):
     student, reference = asking(wrong), asking(right)
     samples = [Sample(c, student(None, c), reference(None, c), ordinary=True) for c in calls]
     return diagnose(Evidence(samples, student, reference, **options), rules)
@@ -273,9 +274,6 @@ def test_text_that_is_all_punctuation_is_not_tried_without_it():
 
     def right(text):
         return "crossed" if re.search(r"\[\)|\(\}|\{\]", text) else "fine"
-
-    def asking(function):
-        return lambda _sample, arguments: Response(function(**arguments))
 
     student, reference = asking(lambda text: "fine"), asking(right)
     samples = [Sample(call, student(None, call), reference(None, call)) for call in calls]

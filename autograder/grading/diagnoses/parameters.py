@@ -1,7 +1,7 @@
 """Rules that make further calls: the result may be right for other arguments."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import combinations, islice
 from typing import Any
@@ -253,13 +253,20 @@ def _explains(
         ):
             explained.append(sample.got.value)
     # A yes, a no or a label agrees with much by chance.
-    if all(isinstance(value, str) and value.isalpha() for value in explained):
-        return len(set(explained)) > 1 and len(explained) >= max(5, 0.6 * len(wrong))
-    arrays = [numbers_in(value) for value in explained]
-    plain = all(a is not None and a.size == 1 and a == a.round() for a in arrays)
-    if plain and len({float(a.item()) for a in arrays if a is not None}) < 2:
+    plain = _plain_answers(explained)
+    if plain is not None and len(plain) < 2:
         return False  # The change may simply make every answer the same.
-    return len(explained) >= max(5 if plain else 2, 0.6 * len(wrong))
+    return len(explained) >= max(2 if plain is None else 5, 0.6 * len(wrong))
+
+
+def _plain_answers(values: Sequence[Any]) -> set[Any] | None:
+    """The distinct ones, if all are single words or all are whole numbers."""
+    if all(isinstance(value, str) and value.isalpha() for value in values):
+        return set(values)
+    arrays = [numbers_in(value) for value in values]
+    if all(a is not None and a.size == 1 and a == a.round() for a in arrays):
+        return {float(a.item()) for a in arrays if a is not None}
+    return None
 
 
 def _nudges(evidence: Evidence, name: str) -> Iterator[tuple[Any, Any]]:

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator, Sequence
 
 from autograder.common.mutations import changed
-from autograder.common.syntax_places import Place
+from autograder.common.syntax_places import Place, is_text
 from autograder.grading.repairs.expressions import Scope, called_name, filled
 
 Block = list[ast.stmt]
@@ -70,9 +70,8 @@ def rearranged(block: Sequence[ast.stmt]) -> Iterator[tuple[ast.stmt, Block]]:
 
 def is_idle(statement: ast.stmt) -> bool:
     """Whether it is a docstring, a `print` or the like, on which a result seldom depends."""
-    if isinstance(statement, ast.Expr):
-        return isinstance(statement.value, ast.Constant) or called_name(statement.value) == "print"
-    return isinstance(statement, ast.Pass)
+    prints = isinstance(statement, ast.Expr) and called_name(statement.value) == "print"
+    return prints or is_text(statement) or isinstance(statement, ast.Pass)
 
 
 def _read(target: ast.expr) -> ast.expr:
