@@ -10,6 +10,8 @@ from autograder.errors import CourseError
 from autograder.grading.answer_key import AnswerKey
 from autograder.grading.result import FunctionResult, Status
 from autograder.protocol.calls import Call
+from autograder.protocol.formula import Formula
+from autograder.protocol.values import leaves
 from autograder.release.stubs import stub_sources
 from autograder.sandbox.host import Host
 
@@ -91,11 +93,16 @@ def _stub(runner: VariantRunner) -> Iterator[Finding]:
 def _probes(runner: VariantRunner) -> Iterator[Finding]:
     """Probes and their answers ship in the handout."""
     answer_key, name = runner.hidden, runner.exercise.name
-    scored = {input_key(each.call) for each in runner.calls(answer_key)}
+    scored = {probe_key(each.call) for each in runner.calls(answer_key)}
     for number, script in enumerate(answer_key.hints.get(name, {}).get("probes", ()), start=1):
-        if len(script) == 1 and input_key(Call(*script[0])) in scored:
+        if len(script) == 1 and probe_key(Call(*script[0])) in scored:
             problem = f"Probe {number} of {name} is also a scored input, and so gives it away."
             yield Finding(str(answer_key.course.reference / "probes"), problem, name)
+
+
+def probe_key(call: Call) -> tuple[object, ...]:
+    """Equal for calls on equal data and equal Formulas."""
+    return input_key(call), *(each for each in leaves(call.arguments) if type(each) is Formula)
 
 
 def _try_mutants(runner: VariantRunner, job: AuditJob, outcome: AuditResult) -> None:

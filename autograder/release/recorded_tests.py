@@ -45,7 +45,7 @@ def _row(key: AnswerKey, gate: Check, example: Example) -> Test | None:
         return None
     # A comparison of two of the student's own results would pin an answer that is free.
     results = [exchange.value for exchange in exchanges if size_of(exchange.value) > 1]
-    comparisons = [c for c in comparisons if not any(c[1]["expected"] is r for r in results)]
+    comparisons = [c for c in comparisons if not any(c.expected is r for r in results)]
     lines, changes = [], []
     for position, step in enumerate(steps_of(exchanges, key.contract, in_a_test=True)):
         exchange = step.exchange
@@ -54,6 +54,9 @@ def _row(key: AnswerKey, gate: Check, example: Example) -> Test | None:
             lines += [*step.setup, f"with pytest.raises({kind}):\n    {step.expression}"]
             continue
         changes += [key.contract.parameter(exchange.function, k) for k in exchange.updated]
+        if exchange.is_changed_by_the_test:  # What was compared is not what the call gave.
+            lines += step.lines
+            continue
         demands = list(_same_comparisons(key, step, comparisons))
         if not demands and _has_one_answer(key, gate, example, position, step):
             demands = [f"assert_right_answer(student, {as_code(exchange.value, 29)})"]
@@ -77,11 +80,11 @@ def _same_comparisons(key: AnswerKey, step: Step, comparisons: list[Comparison])
     for position, updated in step.exchange.updated.items():
         places[key.contract.parameter(step.exchange.function, position)] = updated
     for place, seen in places.items():
-        for index, (assertion, arguments) in enumerate(comparisons):
-            if arguments["actual"] is seen and is_data(arguments):
+        for index, (assertion, actual, _, demands) in enumerate(comparisons):
+            if actual is seen:
                 del comparisons[index]
-                expected = as_code(arguments["expected"], len(assertion + place) + 3)
-                rest = [f", {name}={as_code(v)}" for name, v in list(arguments.items())[2:]]
+                expected = as_code(demands["expected"], len(assertion + place) + 3)
+                rest = [f", {name}={as_code(v)}" for name, v in list(demands.items())[1:]]
                 yield f"{assertion}({place}, {expected}{''.join(rest)})"
                 break
 

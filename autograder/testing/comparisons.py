@@ -1,15 +1,25 @@
 """Note what a gate compares, so that a public table can demand as much and no more."""
 
+import copy
 import functools
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, ParamSpec
+from typing import Any, NamedTuple, ParamSpec
 
+from autograder.protocol.values import is_data
 from autograder.testing import compare
 
 Parameters = ParamSpec("Parameters")
-Comparison = tuple[str, dict[str, Any]]  # the assertion's name, and its arguments by name
+
+
+class Comparison(NamedTuple):
+    assertion: str
+    actual: Any  # the very objects that were compared
+    expected: Any
+    # The arguments after `actual`, as they were then: the test may go on to change them.
+    demands: dict[str, Any]
+
 
 _logs: list[list[Comparison]] = []
 
@@ -29,8 +39,12 @@ def _noted(assertion: Callable[Parameters, None]) -> Callable[Parameters, None]:
         __tracebackhide__ = True
         assertion(*args, **kwargs)
         for log in _logs:
-            arguments = inspect.signature(assertion).bind(*args, **kwargs).arguments
-            log.append((assertion.__name__, dict(arguments)))
+            given = inspect.signature(assertion).bind(*args, **kwargs).arguments
+            if is_data(given):
+                actual = given.pop("actual")
+                log.append(
+                    Comparison(assertion.__name__, actual, given["expected"], copy.deepcopy(given))
+                )
 
     return noted
 

@@ -26,7 +26,11 @@ class Exchange:
     error: Exception | None = None  # what the code raised instead
     value: Any = None  # as the test received it
     updated: dict[int | str, Any] = field(default_factory=dict)  # the test's changed arguments
-    as_read: Any = None  # an attribute's fingerprint, before the test could change its copy
+    as_received: Any = None  # the value's fingerprint, before the test could change it
+
+    @property
+    def is_changed_by_the_test(self) -> bool:
+        return self.as_received is not None and fingerprint(self.value) != self.as_received
 
 
 @dataclass
@@ -73,8 +77,9 @@ class StudentCode:
         contract, function = self._contract, self._name_of(call)
         shape = contract.shape_of(function, call)
         arguments = call.arguments
-        will_change = self._changes or any(map(advances, arguments.values()))
-        logged = Call(call.target, copied(call.args), copied(call.kwargs)) if will_change else call
+        # Unscored runs give the handout its examples, and a test may reuse what it has passed.
+        may_change = not self._expected or self._changes or any(map(advances, arguments.values()))
+        logged = Call(call.target, copied(call.args), copied(call.kwargs)) if may_change else call
         self._calls.append(exchange := Exchange(function, logged))
         try:
             reply = exchange.reply = self._backend(call)
@@ -96,8 +101,8 @@ class StudentCode:
             value if shape is not None else mapped(value, partial(self._own_proxy, call))
         )
         # It serves only the course's author, so scored runs are spared it.
-        if not (self._expected or isinstance(call.target, str)) and call.target[1] == GET:
-            exchange.as_read = fingerprint(exchange.value)
+        if not self._expected:
+            exchange.as_received = fingerprint(exchange.value)
         if isinstance(call.target, str) and (handle := handle_of(value)) and handle.is_open:
             # The student's class may go by another name.
             is_class = call.target not in contract.functions
@@ -143,8 +148,8 @@ def calls_of(student: StudentCode) -> list[Exchange]:
 
 def changed_attributes(student: StudentCode) -> list[str]:
     """Those whose copy the test changed in place, which the object never hears of."""
-    read = (each for each in student._calls if each.as_read is not None)
-    return [member_of(each.call) for each in read if fingerprint(each.value) != each.as_read]
+    changed = (each.call for each in student._calls if each.is_changed_by_the_test)
+    return [member_of(call) for call in changed if call.target[1:] == (GET,)]
 
 
 def contract_of(student: StudentCode) -> Contract:

@@ -1,6 +1,11 @@
 """Each of the audit's checks fails on a course that is broken in just that way."""
 
+import numpy as np
 import pytest
+
+from autograder.audit.examine import probe_key
+from autograder.protocol.calls import Call
+from autograder.testing import Formula
 
 MISTAKES = "reference/mistakes/scaling_mistakes.py"
 ALTERNATIVES = "reference/alternatives/scaling_alternatives.py"
@@ -85,6 +90,14 @@ def test_a_blunt_mistake_that_the_public_tests_miss(course):
 def test_a_probe_that_is_a_scored_input(course):
     course.replace(PROBES, "[6.0, 6.0, 6.0]", "[2.0, 2.0]")
     assert "Probe 4 of standardize is also a scored" in only(course.audit("standardize")).problem
+
+
+def test_a_probe_with_another_formula_is_another_input():
+    def key(source, x):
+        return probe_key(Call("area", [Formula(source), np.array([x])]))
+
+    assert key("np.sin", 1) == key("np.sin", 1)
+    assert len({key("np.sin", 1), key("np.cos", 1), key("np.sin", 2)}) == 3
 
 
 def test_a_stub_that_earns_points_and_has_another_signature(course):
