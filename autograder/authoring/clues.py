@@ -9,13 +9,15 @@ from typing import Any
 
 import numpy as np
 
+from autograder.authoring.tables import frames_for, frames_like, records_for, series_for, strings_in
+from autograder.authoring.uses import kinds_by_use
 from autograder.authoring.vocabulary import ANNOTATIONS, KINDS, LABELS, LAST_RESORT, LEFT_OUT, NAMES
+from autograder.release.reference_code import Function
 
 _SHAPE = re.compile(
     r"[(\[] ?(\w+) ?(?:, ?(\w+)|,) ?[)\]]|\b([a-zA-Z\d])(?: ?[x×] ?|-by-| by )([a-zA-Z\d])\b"
 )
 _SIZES = {"n_samples": "n", "n_points": "n", "N": "n", "n_features": "d", "D": "d"}
-_ABOUT_GAPS = re.compile(r"(?i)\b(fillna|dropna|isna|notna|isnull|interpolate|missing|NaNs?)\b")
 _CLASSIFIES = re.compile(r"(?i)classif|logistic|perceptron|bincount|unique|Counter")
 
 
@@ -26,7 +28,12 @@ class Candidate:
 
 
 def candidates(
-    parameter: inspect.Parameter, code: ast.AST, docs: str, shown: Sequence[Any], rows: str
+    parameter: inspect.Parameter,
+    code: ast.AST,
+    docs: str,
+    shown: Sequence[Any],
+    rows: str,
+    functions: Mapping[str, Function],
 ) -> list[Candidate]:
     """Likeliest first. `shown` holds its values in examples, and `rows` names the sample size."""
     annotation = re.sub(r"^(typing\.)?Optional\[", "", _annotation(parameter))
@@ -41,7 +48,11 @@ def candidates(
     def of(kinds: Sequence[str]) -> Iterator[str]:
         for kind in kinds:
             if kind == "frame":
-                yield from _frames(code, {})
+                yield from frames_for(code, list(functions.values()), docs)
+            elif kind == "sentence":
+                yield from (*_over_its_letters([code, *functions.values()]), *KINDS[kind])
+            elif kind in ("records", "series"):
+                yield from (records_for if kind == "records" else series_for)(code)
             else:
                 yield from (each.replace("{n}", f'"{rows}"') for each in KINDS[kind])
 
@@ -58,10 +69,11 @@ def candidates(
             *of(typed if not has_default or not is_scalar else []),
         ],
         "its default value": _near(parameter.default) if has_default else [],
+        "its use": [] if is_scalar else list(of(kinds_by_use(parameter.name, code, functions))),
         "its name": [] if typed else [each for each in of(named) if each or has_default],
         "its type": list(of(typed)),
         "having a default": [LEFT_OUT] if has_default else [],
-        "": [] if has_default or typed else list(of(LAST_RESORT.split())),
+        "": [] if has_default or typed else [*_fixed_widths(docs), *of(LAST_RESORT.split())],
     }
     found: dict[str, Candidate] = {}
     for clue, strategies in clues.items():
@@ -125,11 +137,21 @@ def _shaped(described: str, named: Sequence[str], rows: str) -> list[str]:
     return [*found, *classes]
 
 
+def _fixed_widths(docs: str) -> Iterator[str]:
+    """A shape such as (n, 2) may be given once, for several parameters."""
+    return (f'matrices("n", {width})' for width in re.findall(r"\([a-zA-Z], ?([2-9])\)", docs))
+
+
+def _over_its_letters(codes: Sequence[ast.AST]) -> list[str]:
+    """Code that names a few single letters may take no others."""
+    letters = {s for code in codes for s in strings_in(code) if len(s) == 1 and s.isalpha()}
+    return [f'st.text("{"".join(sorted(letters))}", min_size=3, max_size=12)'] * (len(letters) > 2)
+
+
 def _like(value: Any, code: ast.AST, named: Sequence[str], rows: str) -> list[str]:
     """Strategies for values of the same kind as one in an example."""
     if type(value).__name__ == "DataFrame":
-        kinds = {name: _column_kind(value[name]) for name in value.columns}
-        return list(_frames(code, kinds, missing=bool(value.isna().any(axis=None))))
+        return [frames_like(value, code)]
     if isinstance(value, list) and value and all(isinstance(item, str) for item in value):
         return [f"st.just({value!r})"] if "columns" in named else list(KINDS["words"])
     if isinstance(value, np.ndarray | list) and np.ndim(array := _as_array(value)) in (1, 2):
@@ -173,7 +195,7 @@ def _choices(
     words = re.findall(r"""['"](\w+)['"]""", annotation) if "Literal" in annotation else []
     for node in ast.walk(code):
         if isinstance(node, ast.Compare) and _is_named(node.left, parameter.name):
-            words += _strings(node.comparators[0])
+            words += strings_in(node.comparators[0])
     if words:
         words += [value for value in (parameter.default, *shown) if isinstance(value, str)]
     return [f"st.sampled_from({list(dict.fromkeys(words))!r})"] if words else []
@@ -181,41 +203,6 @@ def _choices(
 
 def _is_named(node: ast.AST, name: str) -> bool:
     return ast.unparse(node) in (name, f"self.{name}")
-
-
-def _strings(node: ast.AST) -> list[str]:
-    constants = (part.value for part in ast.walk(node) if isinstance(part, ast.Constant))
-    return [value for value in constants if isinstance(value, str)]
-
-
-def _column_kind(column: Any) -> str:
-    kinds = {"f": "float", "i": "float", "b": "bool", "M": '"datetime"'}
-    return kinds.get(column.dtype.kind) or repr(tuple(dict.fromkeys(map(str, column.dropna()))))
-
-
-def _frames(code: ast.AST, known: Mapping[Any, str], missing: bool = False) -> Iterator[str]:
-    """Frames with the `known` columns, or else with those that the code names."""
-    text, columns = ast.unparse(code), dict(known)
-    gaps = ", missing=0.2" if missing or _ABOUT_GAPS.search(text) else ""
-    for node in () if known else ast.walk(code):
-        match node:
-            case ast.Subscript(slice=ast.Constant() | ast.List() as names, ctx=ast.Load()):
-                columns = dict.fromkeys(_strings(names), "float") | columns
-            case ast.Call(func=ast.Attribute(attr="groupby"), args=[names, *_]):
-                columns |= dict.fromkeys(_strings(names), '("a", "b", "c")')
-            case ast.Call(func=ast.Attribute(attr="sort_values" | "nlargest" | "set_index")):
-                columns = (
-                    dict.fromkeys(_strings(node.args[-1]) if node.args else (), "float") | columns
-                )
-    for name in () if known else columns:
-        use = re.search(rf"\[{re.escape(repr(name))}\](\.dt\b|\.str\b| [=!]= ('\w+'))", text)
-        if use:
-            columns[name] = {".dt": '"datetime"', ".str": "str"}.get(use[1], f'({use[2]}, "other")')
-    if columns:
-        entries = ", ".join(f"{name!r}: {kind}" for name, kind in columns.items())
-        yield f"frames({{{entries}}}{gaps})"
-    yield f"frames({gaps.lstrip(', ')})"
-    yield f'frames(["x", "y"]{gaps})'
 
 
 def _tidied(strategy: str) -> str:

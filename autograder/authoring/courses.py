@@ -66,8 +66,9 @@ def course_around(path: Path) -> tuple[Files, list[str]]:
         if not plan.problem and (sentence := _undocumented(solution, plan)):
             solution = solution.with_sentence(plan.exercise, sentence)
             notes.append(
-                f"{plan.exercise}: its test compares attributes, so this was added to its "
-                f"docstring: {sentence} To leave them free, test it through a later method."
+                f"{plan.exercise}: its test demands this, which was added to its docstring: "
+                + sentence
+                + " To leave attributes free, test it through a later method." * bool(plan.sets)
             )
     files[reference] = solution.text.encode()
     tests = _test_file(plans)

@@ -33,6 +33,7 @@ from autograder.authoring.vocabulary import LEFT_OUT
 from autograder.errors import InputError
 
 _MOST_TRIALS, _EXAMPLES = 150, 50
+_NOTHING_SUITS = "no input that was tried suits it"
 _TEST_NAMES = {"st": st, "np": np, **{name: getattr(testing, name) for name in testing.__all__}}
 _TAKEN = frozenset({"student", "reference", "mine", "right", "actual", "expected", "copy"})
 
@@ -77,10 +78,13 @@ def find_plan(solution: Solution, exercise: str, earlier: Sequence[Plan]) -> Pla
             try:
                 return _tried(module, Plan(exercise, steps))
             except _Unfit as reason:
-                if first is None or first.problem.startswith("it raises"):
+                if first is None or first.problem.startswith(_NOTHING_SUITS):
                     first = Plan(exercise, steps, problem=str(reason))
             except (Exception, SystemExit) as error:
-                first = first or Plan(exercise, steps, problem=f"it raises {_said(error)}")
+                # An error on a blind guess would read as a fault of the solution.
+                is_guess = not all(each.candidate.clue for each in steps[-1].arguments)
+                detail = "" if is_guess else f" (the likeliest raises {_said(error)})"
+                first = first or Plan(exercise, steps, problem=_NOTHING_SUITS + detail)
     assert first is not None
     return first
 
@@ -103,7 +107,11 @@ def _attempts(
         shown = _shown_in_examples(solution, module, target)
         rows = "m" if target == targets[-1] and len(setup) + len(targets) > 2 else "n"  # new points
         slots += [
-            (target, each, candidates(each, owner, docs, shown[each.name], rows))
+            (
+                target,
+                each,
+                candidates(each, owner, docs, shown[each.name], rows, solution.functions),
+            )
             for each in _parameters(module, target)
         ]
     for ranks in itertools.islice(_by_total([len(slot[2]) for slot in slots]), _MOST_TRIALS):
@@ -211,16 +219,15 @@ def _tried(module: ModuleType, plan: Plan) -> Plan:
         draw()
     if failures or not outcomes:
         raise failures[0] if failures else _Unfit("no input could be drawn")
-    if len(outcomes) > 1 and all(_same(outcomes[0], each) for each in outcomes):
-        raise _Unfit("it gives the same result, or none, on every input that was tried")
     seen = list(dict.fromkeys(key for outcome in outcomes for key in outcome))
     sets = [key[1:] for key in seen if key.startswith(".") and all(key in o for o in outcomes)]
-    return replace(
-        plan,
-        returns="" in seen,
-        sets=tuple([name for name in sets if not name.startswith("_")] or sets),
-        changes=tuple(key for key in seen if key.isidentifier()),
-    )
+    changes = tuple(key for key in seen if key.isidentifier())
+    if not ("" in seen or sets or changes):
+        raise _Unfit("it returns nothing and changes nothing, and tests do not see what is printed")
+    if len(outcomes) > 1 and all(_same(outcomes[0], each) for each in outcomes):
+        raise _Unfit("it gives the same result on every input that was tried")
+    public = [name for name in sets if not name.startswith("_")]
+    return replace(plan, returns="" in seen, sets=tuple(public or sets), changes=changes)
 
 
 def _outcome(module: ModuleType, plan: Plan, values: dict[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Kinds of parameter: their strategies as code, and the annotations and names that mean them."""
+"""Kinds of parameter: their strategies as code, and the annotations, uses and names of each."""
 
 LEFT_OUT = ""  # the strategy of a parameter that keeps its default
 _FORMULAS = (
@@ -9,6 +9,10 @@ _POSITIVE, _FRACTION = (
     "st.integers(1, 15).map(lambda i: i / 16)",
 )
 LABELS = ("labels({n})", "labels({n}, 2)", "labels({n}, (-1, 1))")
+_NAME = 'st.sampled_from(["ash", "elm", "fir"])'
+_WORD = 'st.sampled_from(["ash", "Ash", "elm", "fir", "oak", "yew"])'
+_SENTENCE = f'st.lists({_WORD}, min_size=3, max_size=9).map(" ".join)'
+_BY_NAME = 'st.fixed_dictionaries(dict.fromkeys(["ash", "elm", "fir"], {}))'
 _SQUARE = ('matrices("d", "d")', 'matrices("d", "d").map(lambda A: A @ A.T)')
 KINDS = {
     "vector": ("vectors({n})", 'vectors("d")', "vectors({n}, low=0)", *LABELS),
@@ -19,13 +23,30 @@ KINDS = {
     "chances": ("vectors({n}, low=0, high=1)", "matrices({n}, low=0, high=1)"),
     "float": (_POSITIVE, _FRACTION),
     "fraction": (_FRACTION,),
-    "int": ("st.integers(1, 4)", "st.integers(1, 2)", "st.integers(3, 6)"),
+    "int": (
+        "st.integers(1, 4)",
+        "st.integers(1, 2)",
+        "st.integers(3, 6)",
+        "st.sampled_from([2, 4, 6])",
+    ),
+    "bound": ("st.integers(5, 9)",),
     "bool": ("st.booleans()",),
     "str": ('st.text("abAB ", min_size=3, max_size=12)',),
-    "words": ('st.lists(st.sampled_from(["ash", "elm", "fir"]), min_size=3, max_size=9)',),
+    "sentence": (_SENTENCE,),
+    "name": (_NAME, 'st.sampled_from(["oak", "yew"])'),
+    "pairs": (
+        f"st.lists(st.tuples({_NAME}, st.integers(1, 99)), min_size=3, max_size=9)",
+        "st.lists(st.tuples(st.integers(0, 9), st.integers(10, 19)), min_size=3, max_size=9)",
+    ),
+    "dict": tuple(
+        map(
+            _BY_NAME.format,
+            ("st.integers(1, 99)", f"st.lists({_NAME}, min_size=1, unique=True)", _SENTENCE),
+        )
+    ),
+    "words": (f"st.lists({_NAME}, min_size=3, max_size=9)",),
     "list": ("vectors({n}).map(np.ndarray.tolist)", "matrices({n}).map(np.ndarray.tolist)"),
     "ints": ("st.lists(st.integers(-9, 9), min_size=3, max_size=9)",),
-    "series": ('frames(["x"]).map(lambda frame: frame["x"])',),
     "column": ('st.sampled_from(["x", "y"])', 'st.just("group")'),
     "columns": ('st.just(["x", "y"])',),
     "key": ('st.just("group")',),
@@ -45,16 +66,38 @@ ANNOTATIONS = (
     (r"(?i)(list|sequence|iterable)\[str", "columns words"),
     (r"(?i)(list|sequence|iterable)\[int", "ints"),
     (r"(?i)^(list|sequence|iterable)", "list"),
+    (r"(?i)^(dict|mapping)", "dict"),
     (r"^float", "float fraction"),
-    (r"^int", "int seed"),
+    (r"^int", "int seed bound"),
     (r"^bool", "bool"),
-    (r"^str", "str column key"),
+    (r"^str", "str column key name"),
+)
+# In the code or its docstring, where @ stands for the parameter.
+_ON_TEXT = r"\.(lower|upper|split|splitlines|strip|startswith|endswith|translate|isalpha)\("
+USES = (
+    (r"@\(", "function"),
+    (r"Series @|@ is a (\w+ )?Series", "series"),
+    (r"for (\w+) in @[\s\S]*\b\1\['|\b(\w+)\['.* for \2 in @", "records"),
+    (r"@ is a (\w+ )?dict", "dict"),
+    (r"@(\.(groupby|merge|assign|melt|pivot\w*|columns|set_index|loc|iterrows)\b|\[+')", "frame"),
+    (r"@\.(rolling|interpolate|shift|pct_change|value_counts|iloc|to_numpy)\b", "series frame"),
+    (r"@\.(drop_duplicates|sort_values|dropna|fillna|isna)\b", "frame series"),
+    (r"@\.(items|keys|values|get)\(", "dict"),
+    (rf"@{_ON_TEXT}|\bre\.\w+\(.*@|@ is (text|a string)", "sentence str"),
+    (rf"for (\w+) in @[\s\S]*\b\1{_ON_TEXT}|\.join\(@\)", "words"),
+    (r"for \w+, \w+ in @(?![.\[(])", "pairs"),
+    (r"\ba?range\((.*, )?@( [+-] 1)?[,)]|\[:@\]|\.(rolling|head|nlargest)\(@", "int"),
+    (r"\blinspace\((\w+, )?@,|\bf\(@\)", "float"),
+    (r"\.(add|discard|get|setdefault)\(@[,)]|self\.\w+\[@\]", "name int"),
 )
 NAMES = (
     (r"rng|generator", "generator"),
     (r"seed|random_state", "seed"),
     (r"n(um)?_\w+", "int"),
     (r"tol|tolerance|eps|max_iter\w*|verbose|dtype", "setting"),
+    (r"m(in|ax)_\w+|t\d|dt", "float int"),
+    (r"start|lo|low|lower", "int"),
+    (r"end|stop|hi|high|upper", "bound"),
     (r"df\w*|\w*_df|frame|table", "frame"),
     (r"series", "series"),
     (r"by|key|group(_col\w*)?", "key"),
@@ -74,7 +117,9 @@ NAMES = (
     (r"lam\w*|alpha|sigma|gamma|eta|epsilon|radius|scale|threshold|t|temperature", "float"),
     (r"[kmnd]|degree|steps|epochs|size|window|bins|count", "int"),
     (r"f|g|fn|func\w*|phi|kernel|loss", "function"),
-    (r"text|word|sentence|string", "str"),
+    (r"word|string", "str"),
+    (r"text|sentence", "sentence str"),
+    (r"(\w+_)?name", "name"),
     (r"words|tokens", "words"),
 )
-LAST_RESORT = "vector matrix float int frame"
+LAST_RESORT = "vector matrix float int frame str name"

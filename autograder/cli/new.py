@@ -34,6 +34,7 @@ def command(folder: Path, solution: Path | None) -> None:
     subject = f"around {solution}" if solution else "on standardising data"
     click.echo(printable(f"Wrote a course {subject} to {folder}. Its README.md says what to edit."))
     if solution:
+        click.echo("Its inputs are guesses, so hold each against its docstring.")
         click.echo(_trial(folder))
     click.echo(printable(f"Try it: autograder audit --course {shlex.quote(str(folder))}"))
 
@@ -46,4 +47,5 @@ def _trial(folder: Path) -> str:
         return "Nothing is graded until you finish a test."
     result = grade_path(course.reference, course)
     score = f"{points(result.score)}/{points(result.points)}"
-    return f"Graded as a student's work, the solution scores {score}."
+    without = f", without the {len(course.drop)} under `drop`" * bool(course.drop)
+    return f"Graded as a student's work, the solution scores {score}{without}."

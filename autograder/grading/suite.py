@@ -12,7 +12,9 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from hypothesis.configuration import set_hypothesis_home_dir
 
+from autograder.common.cache import cache_folder
 from autograder.common.decoding import decode
 from autograder.course.model import Course
 from autograder.errors import CourseError, InputError, course_error
@@ -123,6 +125,8 @@ def _of_others(folder: Path, course: Course) -> list[Path]:
 
 def _collect(folder: Path, course: Course) -> list[Check]:
     collector = _Collector(folder, course)
+    # Hypothesis would otherwise leave a hidden folder wherever the command is run.
+    set_hypothesis_home_dir(cache_folder() / "hypothesis")
     # As under plain pytest, a test may import the files beside it, and also the provided modules.
     names = [path.stem for place in (folder, course.given) for path in place.glob("*.py")]
     names = [name for name in names if name not in sys.modules or name in course.all_modules]

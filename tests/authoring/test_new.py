@@ -1,6 +1,5 @@
 """A course around an existing solution."""
 
-import ast
 import inspect
 import json
 
@@ -9,6 +8,7 @@ import pytest
 from autograder.authoring import courses
 from autograder.authoring.clues import candidates
 from autograder.authoring.solution import Solution
+from autograder.authoring.vocabulary import KINDS
 from autograder.common.folders import write_folder
 from autograder.course.config import load_course
 from autograder.errors import InputError
@@ -53,9 +53,11 @@ def test_the_course_works_and_says_what_it_could_not_infer(run_cli, tmp_path):
     (tmp_path / "My hw-3.py").write_text(SOLUTION, "utf-8-sig", newline="\r\n")
     done = run_cli("new", "[a] course", "--from", "My hw-3.py", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
-    assert "nearest_town: could not infer strategies for roads, start" in done.stdout
+    assert "nearest_town: could not infer strategies for roads: no input that" in done.stdout
     assert "smooth: signal=vectors(), width=st.integers(1, 4)" in done.stdout
-    assert "the solution scores 4/4" in done.stdout
+    assert "Error" not in done.stdout
+    assert "the solution scores 4/4, without the 1 under `drop`" in done.stdout
+    assert not (tmp_path / ".hypothesis").exists()
     course = load_course(tmp_path / "[a] course")
     assert course.partial_credit
     stub = stub_sources(course)["My_hw_3"]
@@ -87,12 +89,29 @@ def test_the_course_works_and_says_what_it_could_not_infer(run_cli, tmp_path):
         ("def f(df): df.dropna()['age']", 'frames({"age": float}, missing=0.2)'),
         ("def f(df): 'Missing values are ignored.'", "frames(missing=0.2)"),
         ("def f(y): 'x is (d,), y is a number, and'", "st.integers(2, 30).map(lambda i: i / 8)"),
+        ("def f(sales): sales.groupby('shop')", 'frames({"shop": ("a", "b", "c")})'),
+        ("def f(sales): g(sales)\ndef g(t): t['n']", 'frames({"n": float})'),
+        ("def f(df): 'With day (date) and n (int).'", 'frames({"day": "datetime", "n": int})'),
+        ("def f(s): s.interpolate()", 'frames(["x"], missing=0.2).map(lambda frame: frame["x"])'),
+        ("def f(hop): range(0, len([]), hop)", "st.integers(1, 4)"),
+        ("def f(a): np.linspace(a, 9, 5)", "st.integers(2, 30).map(lambda i: i / 8)"),
+        ("def f(s): s.upper() in {'A', 'C', 'G'}", 'st.text("ACG", min_size=3, max_size=12)'),
+        ("def f(df): df(1)", KINDS["function"][0]),
+        ("def f(stop): ...", "st.integers(5, 9)"),
+        ("def f(line): line.split()", KINDS["sentence"][0]),
+        ("def f(stock): stock.items()", KINDS["dict"][0]),
+        ("def f(u): {}.get(u)", KINDS["name"][0]),
+        (
+            "def f(rows): [row['n'] for row in rows]",
+            'frames({"n": float}).map(lambda frame: frame.to_dict("records"))',
+        ),
     ],
 )
 def test_the_likeliest_strategy(code, strategy):
     exec(code, names := {})
     (parameter,) = inspect.signature(names["f"]).parameters.values()
-    first, *_ = candidates(parameter, ast.parse(code), names["f"].__doc__ or "", [], "n")
+    functions = Solution("work", code).functions
+    first, *_ = candidates(parameter, functions["f"], names["f"].__doc__ or "", [], "n", functions)
     assert (first.strategy, bool(first.clue)) == (strategy, True)
 
 
@@ -125,6 +144,13 @@ def test_an_unusable_solution_is_refused(tmp_path, name, code, message):
     (tmp_path / name).write_text(code)
     with pytest.raises(InputError, match=message):
         courses.course_around(tmp_path / name)
+
+
+def test_a_function_that_only_prints_is_left_to_its_author(tmp_path):
+    code = 'def greet(key):\n    """>>> greet(\'a\')"""\n    print({\'a\': 1}[key])\n'
+    (tmp_path / "work.py").write_text(code)
+    _, (note,) = courses.course_around(tmp_path / "work.py")
+    assert "tests do not see what is printed" in note
 
 
 def test_the_starter_gives_partial_credit(tmp_path):
