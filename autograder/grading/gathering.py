@@ -93,6 +93,10 @@ def scored_calls(run: FunctionRun, failed: FailedExample, verdict: Verdict) -> I
         alone = all(isinstance(each.call.target, str) for each in exchanges)
         failing = len(failures[name, example].calls) if (name, example) in failures else 0
         singles = [[each] for n, each in enumerate(exchanges, 1) if n <= 3 or n == failing]
+        # Evidence is about a script's last call of the method, which must be the one that failed.
+        if any(is_checked(function, each.call) for each in exchanges[:failing]):
+            later = (is_checked(function, each.call) for each in exchanges[failing:])
+            exchanges = exchanges[:failing] if any(later) else exchanges
         for group in singles if alone else [exchanges]:
             if size_of(script := script_of(group)) <= _LARGEST_INPUT:
                 yield (

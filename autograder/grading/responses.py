@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from autograder.grading.diagnoses.conduct import AFTER_THE_CALL
-from autograder.grading.diagnoses.evidence import Arguments, Response, alike
+from autograder.grading.diagnoses.evidence import RESULT, Arguments, Response, alike
 from autograder.grading.hints import Answers, is_checked
 from autograder.grading.transcripts import Script, Slot
 from autograder.protocol.calls import GET, SET, Call, Key, Reply
@@ -13,8 +13,6 @@ from autograder.protocol.messages import error_kind
 from autograder.protocol.objects import handle_of
 from autograder.protocol.values import is_data
 from autograder.testing.contract import Contract
-
-_RESULT = "your result"
 
 
 def arguments_of(function: str, script: Script, contract: Contract) -> Arguments:
@@ -77,9 +75,9 @@ def response_of(
             parts.setdefault("your sequence of later results", []).append(answer.value)
     value = "an object" if handle_of(reply.value) or not is_data(reply.value) else reply.value
     if parts and isinstance(value, tuple):
-        parts |= {f"{_RESULT}'s item {i}": item for i, item in enumerate(value)}
+        parts |= {f"{RESULT}'s item {i}": item for i, item in enumerate(value)}
     elif parts and reply.value is not None and value is reply.value:
-        parts[_RESULT] = value
+        parts[RESULT] = value
     unwanted = (name for name in changed if name not in (may_change or ()))
     return Response(parts or value, changed=tuple(unwanted))
 
@@ -88,9 +86,9 @@ def without_a_free_result(got: Response, right: Response) -> Response:
     """What code returns besides its effect is no fault, where the reference returns nothing."""
     if not (isinstance(got.value, dict) and isinstance(right.value, dict)):
         return got
-    if any(str(key).startswith(_RESULT) for key in right.value):
+    if any(str(key).startswith(RESULT) for key in right.value):
         return got
-    parts = {key: part for key, part in got.value.items() if not str(key).startswith(_RESULT)}
+    parts = {key: part for key, part in got.value.items() if not str(key).startswith(RESULT)}
     return replace(got, value=parts)
 
 

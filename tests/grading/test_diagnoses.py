@@ -5,9 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from autograder.grading.diagnoses import diagnose
+from autograder.grading.diagnoses import diagnose, tables
 from autograder.grading.diagnoses.evidence import Evidence, Response, Sample
 from autograder.grading.diagnoses.parameters import other_value
+from autograder.grading.diagnoses.properties import broken_properties
 from autograder.grading.diagnoses.values import lost_digits
 
 RNG = np.random.default_rng(0)
@@ -28,9 +29,9 @@ def asking(function):
     return ask
 
 
-def hint(wrong, right, calls=CALLS, rules=None, **options):
+def hint(wrong, right, calls=CALLS, rules=None, ordinary=False, **options):
     student, reference = asking(wrong), asking(right)
-    samples = [Sample(call, student(None, call), reference(None, call)) for call in calls]
+    samples = [Sample(c, student(None, c), reference(None, c), ordinary=ordinary) for c in calls]
     return diagnose(Evidence(samples, student, reference, **options), rules)
 
 
@@ -439,3 +440,50 @@ def test_a_label_that_fits_another_value_by_chance_is_not_explained_by_it():
 
     calls = [{"loss": 1.0 + n / 10, "target": 0.95 + n / 20} for n in range(4)]
     assert hint(lambda loss, target: "overfit", right, calls, [other_value]) == ""
+
+
+def listing(X, lam):
+    return pd.DataFrame({"name": [f"row {i}" for i in range(len(X))], "a": X[:, 0], "b": X[:, 1]})
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        (lambda t: t[1:].reset_index(drop=True), "only right rows, but not all"),
+        (lambda t: pd.concat([t[-1:], t], ignore_index=True), "all the right rows, and others"),
+        (lambda t: t[::-1].reset_index(drop=True), "the right rows in another order"),
+        (lambda t: t[::-1].set_axis(t.index + 50), "but not their order or their labels"),
+        (lambda t: t.assign(name="x", b=t.a**3), "only in column 'name' and column 'b'."),
+    ],
+)
+def test_rows_that_are_numbered_afresh_are_known_by_their_contents(change, said):
+    rules = (tables.labels, tables.other_rows, tables.only_some_columns)
+    assert said in hint(lambda X, lam: change(listing(X, lam)), listing, rules=rules)
+
+
+def test_a_result_that_ignores_shifts_and_scales_still_depends_on_its_data():
+    def skew(X, lam):
+        return np.mean(((X - X.mean()) / X.std()) ** 3) + lam
+
+    assert "no effect" not in hint(skew, f)
+
+
+def test_a_first_entry_that_never_varies_is_no_sign_of_a_loop():
+    def starting_at_one(power):
+        return lambda X, lam: np.r_[1, np.abs(X[:, 0]) ** power + X[:, 1]]
+
+    assert "first entry" not in hint(starting_at_one(2), starting_at_one(1))
+
+
+def test_a_missing_value_is_not_a_negative_one():
+    def gapped(X, lam):
+        return np.r_[np.nan, X[1:, 0] ** 4]
+
+    assert hint(gapped, lambda X, lam: X[:, 0] ** 2, rules=[broken_properties]) == ""
+
+
+def test_arithmetic_is_not_blamed_for_nan_where_right_results_have_it_too():
+    def lagged(by):
+        return lambda X, lam: pd.Series(X[:, 0]).shift(by + (len(X) > 3))
+
+    assert "0 / 0" not in hint(lagged(1), lagged(0), ordinary=True)

@@ -285,3 +285,24 @@ def test_k_parts_of_something_are_not_a_ranking():
         return [(tokens(text, k)[first + i :: k], [i]) for i in range(k)]
 
     assert hint(partial(folds, first=1), folds, rules=[other_selection]) == ""
+
+
+def test_a_wrong_label_is_not_a_damaged_text():
+    def label(least):
+        return lambda text, k: "known" if len(text) > least else "unknown"
+
+    assert "text" not in hint(label(30), label(50))
+
+
+@pytest.mark.parametrize("spoilt", ["your result", "your self.seen"])
+def test_tests_that_read_an_attribute_beside_tests_that_do_not(spoilt):
+    def method(wrong):
+        def call(text, k):
+            parts = {"your result": counts(text, k), "your self.seen": counts(text, k)}
+            if wrong:
+                parts[spoilt].popitem()
+            return parts if k > 2 else parts["your result"]
+
+        return call
+
+    assert f"{spoilt} lacks" in hint(method(True), method(False)).lower()

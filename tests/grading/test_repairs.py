@@ -107,6 +107,20 @@ def test_a_statement_in_the_wrong_place(lost):
     assert 'line 10, `run = ""`. With that statement in another place' in hint
 
 
+def test_a_missing_statement(lost):
+    at_its_end = "if not run.endswith(letter):\n                best = longer(best, run)"
+    grows = "run = run + letter if run.endswith(letter) else letter"
+    late = f"{grows}\n            best = longer(best, run)", f"{at_its_end}\n            {grows}"
+    hint = lost(*late)["longest_run"].hint
+    assert "line 12, `for letter in row:`. With one more statement in that loop" in hint
+
+
+def test_of_two_faults_the_one_on_ordinary_inputs_is_placed(lost):
+    hint = lost(" or b > 99", "", "numbers[1:]", "numbers[2:]")["has_gap"].hint
+    assert "Look again at line 33," in hint
+    assert hint.endswith("right on ordinary inputs, though not yet in every special case.")
+
+
 def test_a_fault_in_a_helper(lost):
     hint = lost(*TOO_STRICT)["longest_run"].hint
     assert "Look again at line 18," in hint
@@ -270,6 +284,13 @@ def test_a_submission_gets_only_so_many_searches(changed_reference):
         ("for a in x:\n y += a\n return y", "for a in x:\n y += a\nreturn y"),
         ("for a in x: y = a\nreturn y", "for a in x: y = max(y, a)\nreturn y"),
         ("for a in range(y): x.pop()", "for a in range(1, y + 1): x.pop()"),
+        ("return x[0] >= y and x[1] <= y and y", "return x[0] > y and x[1] < y and y"),
+        ("return x.replace(y, '')", "return x.replace(y, ' ')"),
+        ("return x.merge(y, how='inner')", "return x.merge(y, how='left')"),
+        ("return x.drop_duplicates(y)", "return x.drop_duplicates(y, keep='last')"),
+        ("return x[y]", "return x[y].reset_index(drop=True)"),
+        ("t = 0\nfor a in x:\n g(t)", "t = 0\nfor a in x:\n g(t)\n t += y"),
+        ("for a in x:\n if a: g(y)\nreturn y", "for a in x:\n if a: g(y)\ng(y)\nreturn y"),
     ],
 )
 def test_common_slips_are_among_the_edits(wrong, right):

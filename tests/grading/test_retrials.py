@@ -10,3 +10,19 @@ def test_a_count_that_stays_the_same_by_chance_is_not_the_same_problem(changed_r
     """
     lost = changed_reference("[modules.work]\nkept = 1", reference, tests)
     assert "same problem" not in lost("max(p) <= q", "max(p) <= q * q")["kept"].hint
+
+
+def test_a_methods_failing_call_is_examined_though_the_test_has_more(changed_reference):
+    reference = "class Scale:\n    def half(self, x):\n        return x / 2\n"
+    tests = """
+    test_half = matches_reference("Scale.half", x=vectors())
+
+    @checks("Scale.half")
+    def test_dtypes(student):
+        scale = student.Scale()
+        assert_close(scale.half(np.array([1, 2])), [0.5, 1])
+        assert_close(scale.half(np.array([1.0, 3.0])), [0.5, 1.5])
+    """
+    lost = changed_reference('[modules.work]\n"Scale.half" = 1', reference, tests)
+    hint = lost("x / 2", "(x / 2).astype(x.dtype)")["Scale.half"].hint
+    assert "fails when x holds integers" in hint

@@ -78,6 +78,7 @@ _ON_ORDINARY = (
 # These only narrow the search.
 ROUGH: tuple[Rule, ...] = (
     conduct.blows_up,
+    tables.other_rows,
     conduct.not_finite,
     shapes.only_a_part,
     shapes.other_size,
@@ -105,6 +106,7 @@ ROUGH: tuple[Rule, ...] = (
     texts.rough_slip,
     contents.rough_numbers,
     contents.only_one_field,
+    tables.only_some_columns,
     conduct.sometimes_nothing,
 )
 

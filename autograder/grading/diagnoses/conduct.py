@@ -149,6 +149,8 @@ def not_finite(evidence: Evidence) -> str:
                     f"Your result holds NaN, and each time that it does, {name} has missing "
                     "values. Nearly all arithmetic passes a NaN on."
                 )
+            if any(right is not None and test(right).any() for _, right in sides):
+                continue  # It has a meaning here, so it need not come from arithmetic.
             if any(hasattr(value, "isna") for value in evidence.wrong[0].arguments.values()):
                 hint += " Arithmetic on tables also gives NaN where their labels do not match."
             return hint

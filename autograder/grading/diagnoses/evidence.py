@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,7 @@ from autograder.testing.differences import Tolerance, as_numbers, difference
 Array = NDArray[Any]
 Arguments = Mapping[str, Any]
 TOLERANCE = 1e-6
+RESULT = "your result"
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,14 @@ class Evidence:
         ]
 
     @cached_property
+    def comparable(self) -> list[Sample]:
+        """The answered ones, in one form: tests look at a method's result, its object or both."""
+        forms = {_form(s.right.value) for s in self.wrong}
+        if len(forms) > 1:
+            return [replace(s, got=_result(s.got), right=_result(s.right)) for s in self.answered]
+        return [s for s in self.answered if {_form(s.right.value)} == forms]
+
+    @cached_property
     def is_at_an_edge(self) -> bool:
         """Whether there are ordinary samples, and all of them are right."""
         return any(s.ordinary for s in self.samples) and not any(s.ordinary for s in self.wrong)
@@ -130,11 +139,11 @@ class Evidence:
     def parts(self) -> list[tuple[str, list[Pair]]]:
         """The result, or each item of a tuple, if it is numeric and ever wrong, with its name."""
         found = []
-        for subject, values in self._items() if self.wrong else ():
+        for subject, values in self._items() if self.comparable else ():
             arrays = [(numbers_in(got), numbers_in(right)) for got, right in values]
             pairs = [
                 Pair(got, right, sample.arguments)
-                for (got, right), sample in zip(arrays, self.answered, strict=True)
+                for (got, right), sample in zip(arrays, self.comparable, strict=True)
                 if got is not None and right is not None
             ]
             nothing = sum(got is None and right is None for got, right in values)
@@ -148,7 +157,7 @@ class Evidence:
         return [n for n in self.names if samples and all(suits(s.arguments[n]) for s in samples)]
 
     def _items(self) -> Iterator[tuple[str, list[tuple[Any, Any]]]]:
-        values = [(s.got.value, s.right.value) for s in self.answered]
+        values = [(s.got.value, s.right.value) for s in self.comparable]
         first = values[0][1]
         if len(columns := _wrong_columns(values)) == 1:
             (name,) = columns
@@ -169,6 +178,15 @@ def is_named_parts(value: Any) -> bool:
     """See `responses.response_of`. Its dict has no type of its own, since it is stored as data."""
     is_dict = isinstance(value, dict) and bool(value)
     return is_dict and all(str(key).startswith("your ") for key in value)
+
+
+def _form(value: Any) -> frozenset[str]:
+    return frozenset(value if is_named_parts(value) else ())
+
+
+def _result(response: Response) -> Response:
+    value = response.value
+    return replace(response, value=value.get(RESULT)) if is_named_parts(value) else response
 
 
 def is_number(value: Any) -> bool:

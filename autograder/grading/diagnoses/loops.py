@@ -25,7 +25,9 @@ def first_pass_only(evidence: Evidence) -> str:
         later = [
             not alike(*both) for p in pairs for both in zip(p.got[1:], p.right[1:], strict=True)
         ]
-        if begins_right and 10 * sum(later) >= 9 * len(later):
+        # To be right says little where the answer always starts alike, as with 1.
+        starts_vary = not all(alike(p.right[0], pairs[0].right[0]) for p in pairs)
+        if begins_right and starts_vary and 10 * sum(later) >= 9 * len(later):
             return sentence(
                 f"{subject} is right in its first {unit}, and nearly always wrong after that. If "
                 "you use a loop, look for a total or a list that is not started afresh on each "

@@ -56,11 +56,13 @@ _TRAITS: dict[str, Trait] = {
 }
 # For a list, from (got, right).
 _CUTS: dict[str, Callable[[Any, Any], bool]] = {
-    "lacks its last item. Check where your loop or slice ends": lambda a, b: alike(a, b[:-1]),
+    "lacks its last item. Check what you leave out, and where you stop": lambda a, b: alike(
+        a, b[:-1]
+    ),
     "lacks its first item": lambda a, b: alike(a, b[1:]),
     "has one item too many, at the end": lambda a, b: alike(a[:-1], b),
     "has one item too many, at the start": lambda a, b: alike(a[1:], b),
-    "has only its first item. Does a loop stop too soon?": lambda a, b: alike(a, b[:1]),
+    "has only its first item. Do you stop too soon?": lambda a, b: alike(a, b[:1]),
     "has only its last item. Does a loop overwrite what it should gather?": lambda a, b: alike(
         a, b[-1:]
     ),

@@ -69,9 +69,9 @@ def places(evidence: Evidence) -> Sequence[Place]:
 
 
 def _walk(evidence: Evidence) -> Iterator[Place]:
-    groups = [[Item(s.got.value, s.right.value, s.arguments)] for s in evidence.answered]
-    size = sum(size_of([s.got.value, s.right.value]) for s in evidence.answered)
-    if evidence.wrong and evidence.unique and size <= _MOST_VALUES:
+    groups = [[Item(s.got.value, s.right.value, s.arguments)] for s in evidence.comparable]
+    size = sum(size_of([s.got.value, s.right.value]) for s in evidence.comparable)
+    if groups and evidence.unique and size <= _MOST_VALUES:
         yield from _within(Place("your result", "", "", groups), _DEEPEST)
 
 

@@ -59,7 +59,8 @@ def _faults(place: Place) -> Iterator[str]:
         yield "has the right items in reverse order"
     for name, key in _keys([each for got, right in wrong for each in (*got, *right)]):
         steps = _steps(lists, key)
-        if len(steps) < _FEWEST_STEPS - 2 * has_all or len(set(steps)) > 1:
+        # Lengths seldom give the order, so they need all the evidence.
+        if len(steps) < _FEWEST_STEPS - 2 * (has_all and key is not len) or len(set(steps)) > 1:
             continue
         theirs = _steps([got for got, _ in wrong], key)
         if len(theirs) > 2 and set(theirs) == {not steps[0]}:

@@ -287,7 +287,9 @@ def _nudges(evidence: Evidence, name: str) -> Iterator[tuple[Any, Any]]:
             steps = [value + 1, value - 1, 2 * value + 1, value // 2 + 1]
             others = steps if isinstance(value, int) else [value / 3, 3 * value + 1]
         elif isinstance(value, np.ndarray) and value.ndim and value.dtype.kind in "if":
-            others = [np.roll(value, 1, axis=0), 2 * value + 1]
+            # Some results do not notice a shift or a new scale, but do notice this.
+            one_changed = np.concatenate([2 * value[:1] + 1, value[1:]])
+            others = [np.roll(value, 1, axis=0), 2 * value + 1, one_changed]
         elif isinstance(value, str | list | set | dict) or callable(value):
             known = (s.arguments[name] for s in evidence.samples)
             distinct = (other for other in known if not alike(other, value))

@@ -38,9 +38,11 @@ def broken_properties(evidence: Evidence) -> str:
     for subject, pairs in evidence.parts:
         if len(evidence.parts) > 1 and not pairs[0].right.ndim:
             continue  # The sign of one number among several faulty items is mostly chance.
+        # NaN would break every property.
+        pairs = [p for p in pairs if p.got.ndim == p.right.ndim and not np.isnan(p.got).any()]
         lacks, has = {}, []
         for words, test in _PROPERTIES.items():
-            found = [(test(p.right), test(p.got)) for p in pairs if p.got.ndim == p.right.ndim]
+            found = [(test(p.right), test(p.got)) for p in pairs]
             shown = [(right, got) for right, got in found if right is not None and got is not None]
             rights, gots = (sum(not each[side] for each in shown) for side in (0, 1))
             if len(shown) >= _FEWEST_RESULTS and not rights and gots > 1:

@@ -1,12 +1,18 @@
 """Rules for a DataFrame or Series whose labels are not the right ones."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
 from autograder.grading.diagnoses.evidence import Evidence, alike
+from autograder.grading.diagnoses.nesting import frozen
 
-_SLIPS: dict[str, Callable[[Any, Any], bool]] = {
-    "has the right rows in another order": lambda a, b: _reordered(a, b, 0),
+_MOST_VALUES = 20_000  # These rules run in the grader, where no clock stops them.
+_Slips = dict[str, Callable[[Any, Any], bool]]
+_SLIPS: _Slips = {
+    "has the right rows in another order": lambda a, b: (
+        _reordered(a, b, 0) or (b.ndim == 2 and _same_labels(a, b) and _rows(a) == _rows(b))
+    ),
     "has the right columns in another order": lambda a, b: b.ndim == 2 and _reordered(a, b, 1),
     "has the right values, but not the right row labels": lambda a, b: (
         len(a) == len(b) and alike(a.set_axis(b.index), b)
@@ -25,20 +31,51 @@ _SLIPS: dict[str, Callable[[Any, Any], bool]] = {
         _same_labels(a, b) and alike(a, b.mask(a.isna().to_numpy()))
     ),
 }
+# Where rows are numbered afresh, only their contents show which they are.
+_ROUGH: _Slips = {
+    "has all the right rows, and others too": lambda a, b: _rows(b) < _rows(a),
+    "has only right rows, but not all of them": lambda a, b: len(a) > 0 and _rows(a) < _rows(b),
+    "has the right rows, but not their order or their labels": lambda a, b: (
+        b.ndim == 2 and _rows(a) == _rows(b)
+    ),
+}
 
 
-def labels(evidence: Evidence) -> str:
+def other_rows(evidence: Evidence) -> str:
+    return labels(evidence, _ROUGH)
+
+
+def labels(evidence: Evidence, slips: _Slips = _SLIPS) -> str:
     values = [(sample.got.value, sample.right.value) for sample in evidence.wrong]
     if not (values and evidence.unique and all(hasattr(right, "axes") for _, right in values)):
         return ""
     if all(type(got) is type(right) for got, right in values):
-        for words, holds in _SLIPS.items():
+        for words, holds in slips.items():
             if all(holds(got, right) for got, right in values):
                 return f"Your result {words}."
     elif all(alike(_bare(got), _bare(right)) for got, right in values):
         got, right = (type(value).__name__ for value in values[0])
         return f"Your values are right, but they must be in a {right} with its labels, not a {got}."
     return ""
+
+
+def only_some_columns(evidence: Evidence) -> str:
+    values = [(sample.got.value, sample.right.value) for sample in evidence.wrong]
+    are_frames = all(hasattr(side, "columns") for pair in values for side in pair)
+    if not (values and evidence.unique and are_frames and all(_same_labels(*v) for v in values)):
+        return ""
+    wrong = {name: 0 for a, b in values for name in b.columns if not alike(a[name], b[name])}
+    if not 0 < len(wrong) < min(right.shape[1] for _, right in values):
+        return ""
+    return f"Your result is wrong only in {' and '.join(f'column {name!r}' for name in wrong)}."
+
+
+def _rows(table: Any) -> Counter[str]:
+    """Their values, with the columns' names but not the rows' labels."""
+    if table.size > _MOST_VALUES:
+        raise ValueError("too large to compare by content")
+    frame = table if table.ndim == 2 else table.to_frame(0)
+    return Counter(map(frozen, frame.to_dict("records")))
 
 
 def _bare(value: Any) -> Any:

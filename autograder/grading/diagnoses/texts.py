@@ -75,8 +75,14 @@ def said_of(place: Place, words: str) -> str:
 
 def _texts(evidence: Evidence) -> Iterator[tuple[Place, Texts]]:
     for place in places(evidence):
-        if place.holds(str):
+        if place.holds(str) and not _is_a_choice(place):
             yield place, list({(item.got, item.right): 0 for item in place.wrong})
+
+
+def _is_a_choice(place: Place) -> bool:
+    """Whether it is one of a few labels, such as "known" and "unknown", that was chosen wrongly."""
+    labels = {item.right for item in place.items if isinstance(item.right, str)}
+    return 2 * len(labels) <= len(place.items) and all(i.got in labels for i in place.wrong)
 
 
 def _slips(texts: Texts) -> Iterator[str]:

@@ -26,6 +26,7 @@ from autograder.submissions.source import SourceFile
 _MOST_EDITS = 600
 _MOST_NODES = 1500  # in a function that is edited
 _LONGEST_QUOTE = 100
+_ONLY_ORDINARY = "would be right on ordinary inputs, though not yet in every special case"
 
 
 def about_a_repair(scored: FunctionRun, failed: FailedExample) -> str:
@@ -35,15 +36,20 @@ def about_a_repair(scored: FunctionRun, failed: FailedExample) -> str:
     program = scored.program.spare()
     stand_ins = scored.stand_ins.for_program(program)
     run = replace(scored.afresh(Clock(limit)), program=program, stand_ins=stand_ins)
+    hint = ""
     try:
         # A test may fail the reference on a new input, which must not stop the grading.
         with contextlib.suppress(WorkerLost, OutOfTime, CourseError), unless_too_odd():
             trials = Trials(run, failed)
             edits = _edits(run, trials.lines_run(), only_likely=_is_easy_to_fit(failed))
             for edit in islice(edits, _MOST_EDITS):
-                if trials.passes(edit.code):
-                    return _hint(run, edit) + _caution(run, edit)
-        return ""
+                if not (left := trials.failure_of(edit.code)):
+                    return _hint(run, edit, "would pass every test")
+                # Of two faults, one may lie at an edge.
+                is_progress = failed.check.mark.gate and not left.check.mark.gate
+                if is_progress and not hint and not trials.failure_of(edit.code, only_gate=True):
+                    hint = _hint(run, edit, _ONLY_ORDINARY)
+        return hint
     finally:
         program.stop()
         stand_ins.stop()
@@ -78,20 +84,19 @@ def _is_small_function(node: ast.AST) -> bool:
     return isinstance(node, ast.FunctionDef) and not any(islice(ast.walk(node), _MOST_NODES, None))
 
 
-def _hint(run: FunctionRun, edit: Edit) -> str:
+def _hint(run: FunctionRun, edit: Edit, outcome: str) -> str:
     source, about = edit.target.source, edit.about
     place, line = source.place(about.lineno), source.line(about.lineno).strip()
     if source.origin != run.program.submission.sources[run.exercise.module].origin:
         place += f" of {PurePosixPath(source.origin).name}"
-    change = "With that statement in another place nearby" if edit.is_move else ""
     if isinstance(about, ast.expr) and (more := (about.end_lineno or 0) - about.lineno) > 0:
         place += f" and the {counted(more, 'line')} after it"
     elif _is_quotable(line):
         place += f", `{line}`"
     part = ast.get_source_segment(source.text, about) if isinstance(about, ast.expr) else ""
     where = f"at `{part}`" if part and part != line and _is_quotable(part) else "there"
-    change = change or f"With one small change {where}"
-    return f"Look again at {place}. {change}, your function would pass every test."
+    change = edit.how or f"With one small change {where}"
+    return f"Look again at {place}. {change}, your function {outcome}.{_caution(run, edit)}"
 
 
 def _is_quotable(code: str) -> bool:

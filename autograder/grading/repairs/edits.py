@@ -38,7 +38,7 @@ class Target(NamedTuple):
 class Edit:
     target: Target
     about: ast.expr | ast.stmt
-    is_move: bool
+    how: str  # in words, unless it is a small change at `about`
     code: bytes  # of the whole function, marshalled
 
 
@@ -61,7 +61,7 @@ def edits_of(target: Target, makers: Iterable[Maker]) -> Iterator[Edit]:
                     code = _compiled(module, filename, name)
                 shown = place.parent if isinstance(about, ast.comprehension) else about
                 if code and isinstance(shown, ast.expr | ast.stmt):
-                    yield Edit(target, shown, maker is _moves, code)
+                    yield Edit(target, shown, _HOW.get(maker, ""), code)
 
 
 def _is_worth_editing(place: Place, function: ast.AST, ran: Collection[int]) -> bool:
@@ -78,6 +78,12 @@ def _moves(place: Place, _scope: Scope) -> Changes:
                 yield changed(place.node, **{field: block}), moved
 
 
+def _additions(place: Place, scope: Scope) -> Changes:
+    for field in ("body", "orelse") if isinstance(place.node, ast.stmt) else ():
+        for loop, block in statements.extended(getattr(place.node, field, []), scope):
+            yield changed(place.node, **{field: block}), loop
+
+
 def _replacing(*makers: Callable[[Place, Scope], Iterator[ast.AST]]) -> Maker:
     def changes(place: Place, scope: Scope) -> Changes:
         distinct = {ast.dump(new): new for make in makers for new in make(place, scope)}
@@ -90,10 +96,15 @@ def _replacing(*makers: Callable[[Place, Scope], Iterator[ast.AST]]) -> Maker:
 
 LIKELY = _replacing(expressions.likely, statements.other_statements), _moves
 UNLIKELY = (
+    _additions,
     _replacing(expressions.other_values),
     _replacing(expressions.forgotten_steps),
     _replacing(expressions.forgotten_terms),
 )
+_HOW: dict[Maker, str] = {
+    _moves: "With that statement in another place nearby",
+    _additions: "With one more statement in that loop or just after it",
+}
 
 
 def _compiled(module: ast.Module, filename: str, name: str) -> bytes:

@@ -12,6 +12,12 @@ from autograder.common.syntax_places import Place
 
 _ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow, ast.MatMult)
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
+_BOUNDARIES: dict[type[ast.AST], type[ast.cmpop]] = {
+    ast.Lt: ast.LtE,
+    ast.LtE: ast.Lt,
+    ast.Gt: ast.GtE,
+    ast.GtE: ast.Gt,
+}
 # Each group's names are mistaken for one another.
 _CONFUSED = (
     ("append", "extend"),
@@ -37,9 +43,13 @@ _CONFUSED = (
     ("dot", "outer"),
     ("copy", "deepcopy"),
     ("loc", "iloc"),
+    ("size", "count", "nunique", "sum"),
+    ("head", "tail"),
+    ("ffill", "bfill"),
+    ("nlargest", "nsmallest"),
 )
 _REDUCTIONS = ("sum", "mean", "max", "min", "argmax", "argmin", "median", "norm", "any", "all")
-# A keyword that is forgotten, and the functions that take it.
+# A keyword that is forgotten or has another value, and the functions that take it.
 _KEYWORDS = {
     "axis=0": (*_REDUCTIONS, "std", "var", "cumsum", "sort", "argsort"),
     "axis=1": (*_REDUCTIONS, "std", "var", "cumsum", "concatenate"),
@@ -47,7 +57,18 @@ _KEYWORDS = {
     "ddof=0": ("std", "var", "cov"),
     "ddof=1": ("std", "var"),
     "reverse=True": ("sort", "sorted"),
-    "ascending=False": ("sort_values",),
+    **{
+        f"ascending={value}": ("sort_values",)
+        for value in ("False", "[False, True]", "[True, False]")
+    },
+    **{f"how={how!r}": ("merge", "join") for how in ("left", "inner", "outer")},
+    **{f"keep={keep!r}": ("drop_duplicates", "duplicated") for keep in ("first", "last", False)},
+    "kind='stable'": ("sort_values", "argsort"),
+    "drop=True": ("reset_index",),
+    "dropna=False": ("groupby", "value_counts"),
+    "sort=False": ("groupby",),
+    "min_periods=1": ("rolling",),
+    "fill_value=0": ("reindex", "unstack", "pivot_table", "add"),
     "dtype=float": ("array", "asarray", "zeros_like", "empty_like", "ones_like", "full"),
 }
 _OFF_BY_ONE = ("_ + 1", "_ - 1")
@@ -56,6 +77,7 @@ _ON_A_VALUE = (
     *("_.T", "_[::-1]", "sorted(_)", "_.lower()", "_.strip()", "_[1:]", "_[:-1]"),
     "__import__('copy').deepcopy(_)",
 )
+_ON_A_TABLE = ("_.dropna()", "_.fillna(0)", "_.reset_index(drop=True)", "_.sort_index()")
 _ON_A_LOOP = ("list(_)", "sorted(_)", "list(_)[::-1]", "list(_)[1:]", "list(_)[:-1]", "set(_)")
 _ON_A_CONDITION = ("not _", "_ is not None", "_ > 0")
 _WITH_ANOTHER = ("_ / __", "_ * __", "_ + __", "_ - __", "_ / len(__)")
@@ -99,6 +121,7 @@ def likely(place: Place, scope: Scope) -> Iterator[ast.AST]:
             yield from (changed(node, ops=[other()]) for other in _ORDERINGS)
         case ast.BoolOp(values=values):  # It must keep two values.
             yield from (changed(node, values=[*v, v[-1]]) for v in _each_left_out(values))
+            yield from (changed(node, values=each) for each in _with_other_boundaries(values))
             if isinstance(first := values[0], ast.Compare):  # as in `x == 1 or 2`
                 others = (changed(first, comparators=[value]) for value in values[1:])
                 yield changed(node, values=[first, *others])
@@ -110,6 +133,8 @@ def likely(place: Place, scope: Scope) -> Iterator[ast.AST]:
             yield filled("_ is None", operand)
         case ast.Constant(value=0 | 0.0):
             yield from (filled(text, node) for text in ("float('inf')", "-float('inf')", "0.0"))
+        case ast.Constant(value="" | " " as text):
+            yield ast.Constant("" if text else " ")
         case ast.Subscript(value=value):
             yield value
         case ast.Tuple(elts=items, ctx=ast.Load()):
@@ -155,6 +180,7 @@ def forgotten_terms(place: Place, scope: Scope) -> Iterator[ast.AST]:
     """For the whole of what is assigned or returned."""
     is_whole = isinstance(place.parent, ast.Assign | ast.AugAssign | ast.Return)
     if is_whole and place.field == "value" and not isinstance(place.node, ast.Constant):
+        yield from (filled(step, place.node) for step in _ON_A_TABLE)
         for template in _WITH_ANOTHER:
             yield from (filled(template, place.node, value) for value in scope.values)
 
@@ -211,6 +237,16 @@ def _each_left_out(items: Sequence[ast.expr]) -> Iterator[list[ast.expr]]:
     return ([*items[:i], *items[i + 1 :]] for i in range(len(items)))
 
 
+def _with_other_boundaries(tests: Sequence[ast.expr]) -> Iterator[list[ast.expr]]:
+    """With < for <= in two neighbours at once, as where both ends of a range are misread."""
+    for i, pair in enumerate(pairwise(tests)):
+        comparisons = [each for each in pair if isinstance(each, ast.Compare)]
+        others = [_BOUNDARIES.get(type(each.ops[0])) for each in comparisons if not each.ops[1:]]
+        new = [changed(c, ops=[op()]) for c, op in zip(comparisons, others, strict=False) if op]
+        if len(new) == 2:
+            yield [*tests[:i], *new, *tests[i + 2 :]]
+
+
 def _regrouped(node: ast.BinOp) -> Iterator[ast.AST]:
     """With its brackets elsewhere."""
     if isinstance(left := node.left, ast.BinOp):
@@ -225,7 +261,8 @@ def _other_calls(call: ast.Call) -> Iterator[ast.AST]:
     yield from (changed(call, args=each) for each in _each_left_out(call.args))
     for keyword in (keyword for keyword, names in _KEYWORDS.items() if name in names):
         word, _, value = keyword.partition("=")
-        yield changed(call, keywords=[*call.keywords, ast.keyword(word, _parsed(value))])
+        others = [each for each in call.keywords if each.arg != word]
+        yield changed(call, keywords=[*others, ast.keyword(word, _parsed(value))])
     if name == "pop" and not call.args:
         yield changed(call, args=[ast.Constant(0)])
     if name == "range" and len(call.args) == 1:

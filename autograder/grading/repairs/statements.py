@@ -1,7 +1,9 @@
-"""The small changes that might mend one statement: another kind, or another place."""
+"""The small changes that might mend a statement: another kind, another place, or one more."""
 
 import ast
+import copy
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from autograder.common.mutations import changed
 from autograder.common.syntax_places import Place, is_text
@@ -66,6 +68,28 @@ def rearranged(block: Sequence[ast.stmt]) -> Iterator[tuple[ast.stmt, Block]]:
                 if isinstance(earlier, ast.Assign | ast.AugAssign):
                     rest = [*before[:j], *before[j + 1 :]]
                     yield earlier, [*rest, holding([earlier, *inner]), *after]
+
+
+def extended(block: Sequence[ast.stmt], scope: Scope) -> Iterator[tuple[ast.stmt, Block]]:
+    """Each loop, with the block that results from one more statement at its end or after it."""
+    for i, loop in enumerate(block):
+        if not isinstance(loop, _LOOPS):
+            continue
+        before, after = list(block[:i]), list(block[i + 1 :])
+        # The last group or run is forgotten where only the start of the next one stores it.
+        for branch in (each for each in loop.body if isinstance(each, ast.If)):
+            for first in (*branch.body[:1], *branch.orelse[:1]):
+                if not is_idle(first):
+                    yield loop, [*before, loop, copy.deepcopy(first), *after]
+        stuck = _names(before, ast.Store) & _names([loop], ast.Load) - _names([loop], ast.Store)
+        for name, step in product(sorted(stuck), (ast.Constant(1), *scope.values)):
+            advance = ast.AugAssign(ast.Name(name, ast.Store()), ast.Add(), step)  # type: ignore[arg-type]
+            yield loop, [*before, changed(loop, body=[*loop.body, advance]), *after]
+
+
+def _names(block: Sequence[ast.stmt], use: type[ast.expr_context]) -> set[str]:
+    nodes = (node for statement in block for node in ast.walk(statement))
+    return {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
 
 
 def is_idle(statement: ast.stmt) -> bool:

@@ -8,6 +8,7 @@ from autograder.grading.function_run import FunctionRun
 from autograder.grading.retrials import last_result
 from autograder.grading.suite import Check
 from autograder.grading.verdict import FailedExample
+from autograder.protocol.values import leaves
 
 # A step is a line that runs. Code that takes more, as a solver does, is too slow to search.
 _MOST_STEPS = 2000
@@ -15,7 +16,8 @@ _MOST_STEPS = 2000
 _STEP_FACTOR, _EXTRA_STEPS = 10, 2000
 # Of the time limit, for one example: an edit can be stuck inside a step.
 _EXAMPLE_SHARE = 1 / 8
-_NEW_INPUTS = 100
+# Inputs that are not scored, on which an edit must pass too. Tables take far longer.
+_NEW_INPUTS, _NEW_TABLES = 100, 25
 
 
 class OutOfTime(BaseException):
@@ -42,25 +44,27 @@ class Trials:
         # Random code could pass by luck, with any edit that changes its draws.
         return lines if len(results) == 1 and self._steps <= _MOST_STEPS else {}
 
-    def passes(self, code: bytes) -> bool:
+    def failure_of(self, code: bytes, only_gate: bool = False) -> FailedExample | None:
         run = self._run
+        checks = [check for check in self._checks if check.mark.gate or not only_gate]
         if not run.program.running:
             run.begin()
         run.program.edit(code, _STEP_FACTOR * self._steps + _EXTRA_STEPS)
-        if any(self._attempt(each.check, each.example) for each in self._failures):
-            return False
-        if not (failed := self._first_scored_failure()):
+        known = (each for each in self._failures if each.check.mark.gate or not only_gate)
+        if failed := next(filter(None, (self._attempt(f.check, f.example) for f in known)), None):
+            return failed
+        if not (failed := self._first_scored_failure(checks)):
             # Earlier edits may have left something behind, such as a cache of right answers.
             run.program.stop()
             run.begin()
             run.program.edit(code)
-            failed = self._first_scored_failure() or self._first_new_failure()
+            failed = self._first_scored_failure(checks) or self._first_new_failure()
         if failed and not failed.ended_worker:
             self._failures.append(failed)
-        return not failed
+        return failed
 
-    def _first_scored_failure(self) -> FailedExample | None:
-        for check in self._checks:
+    def _first_scored_failure(self, checks: Iterable[Check]) -> FailedExample | None:
+        for check in checks:
             self._run.begin()  # This also lifts the limit on steps.
             if failed := self._first_failure(check, self._run.answer_key.examples_of(check)):
                 return failed
@@ -81,7 +85,9 @@ class Trials:
             self._require_time()
             return True
 
-        explore(check, self._run.answer_key.course.seed + 1, _NEW_INPUTS, DRAW, keep)
+        given = leaves([each.call.arguments for each in self._failures[0].calls])
+        count = _NEW_TABLES if any(hasattr(type(v), "iloc") for v in given) else _NEW_INPUTS
+        explore(check, self._run.answer_key.course.seed + 1, count, DRAW, keep)
         return examples
 
     def _first_failure(self, check: Check, examples: Iterable[Example]) -> FailedExample | None:
