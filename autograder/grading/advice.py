@@ -182,9 +182,9 @@ def _general(
         run.begin()
         evidence = gather(run, answers, scored_calls(run, failed, verdict))
         if hint := (
-            describe(evidence)
+            depends_on_earlier_use(run, failed)
+            or describe(evidence)
             or retry(run, failed, depends_on_earlier_calls, depends_on_scale)
-            or depends_on_earlier_use(run, failed)
             or (answers and _partial_match(run, _behaviours(run, answers), False, _ROUNDING))
             or mistake_and_a_parameter(run)
             or _partial_diagnosis(run, answers, failed)

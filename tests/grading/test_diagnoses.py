@@ -454,11 +454,24 @@ def listing(X, lam):
         (lambda t: t[::-1].reset_index(drop=True), "the right rows in another order"),
         (lambda t: t[::-1].set_axis(t.index + 50), "but not their order or their labels"),
         (lambda t: t.assign(name="x", b=t.a**3), "only in column 'name' and column 'b'."),
+        (lambda t: t.assign(b=0)[::-1], "only in column 'b' and the order of its rows."),
     ],
 )
 def test_rows_that_are_numbered_afresh_are_known_by_their_contents(change, said):
     rules = (tables.labels, tables.other_rows, tables.only_some_columns)
     assert said in hint(lambda X, lam: change(listing(X, lam)), listing, rules=rules)
+
+
+def test_a_tables_wrong_columns_are_named_and_not_counted():
+    def wider(X, lam):
+        return listing(X, lam).assign(c=lam * X[:, 0])
+
+    said = hint(lambda X, lam: wider(X, lam).assign(b=X[:, 0] ** 3, c=np.sin(lam * X[:, 1])), wider)
+    assert said == "Your result is wrong only in column 'b' and column 'c'."
+
+
+def test_a_result_of_one_is_no_sign_where_none_is_negative():
+    assert "signs" not in hint(lambda X, lam: 1.0 * (len(X) > 2), lambda X, lam: lam * (len(X) > 2))
 
 
 def test_a_result_that_ignores_shifts_and_scales_still_depends_on_its_data():

@@ -287,6 +287,13 @@ def test_k_parts_of_something_are_not_a_ranking():
     assert hint(partial(folds, first=1), folds, rules=[other_selection]) == ""
 
 
+def test_extra_keys_are_not_claimed_of_results_that_are_wrong_in_another_way():
+    def wrong(text, k):
+        return counts(text + (" yak" if k == 2 else " " + text.split()[0]), k)
+
+    assert hint(wrong, counts).startswith("On some inputs your result has all the right keys")
+
+
 def test_a_wrong_label_is_not_a_damaged_text():
     def label(least):
         return lambda text, k: "known" if len(text) > least else "unknown"

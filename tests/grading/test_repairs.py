@@ -288,6 +288,7 @@ def test_a_submission_gets_only_so_many_searches(changed_reference):
         ("return x.replace(y, '')", "return x.replace(y, ' ')"),
         ("return x.merge(y, how='inner')", "return x.merge(y, how='left')"),
         ("return x.drop_duplicates(y)", "return x.drop_duplicates(y, keep='last')"),
+        ("return 3 * x", "return y * x"),
         ("return x[y]", "return x[y].reset_index(drop=True)"),
         ("t = 0\nfor a in x:\n g(t)", "t = 0\nfor a in x:\n g(t)\n t += y"),
         ("for a in x:\n if a: g(y)\nreturn y", "for a in x:\n if a: g(y)\ng(y)\nreturn y"),

@@ -36,8 +36,8 @@ def sometimes_nothing(evidence: Evidence) -> str:
     if all(s.got.value is not None for s in evidence.wrong):
         return ""
     return (
-        "For some inputs your function returns None. Look for a path with no return, or a "
-        "variable that starts as None and may stay so."
+        "For some inputs your function returns None. Look for a path with no return, a variable "
+        "that starts as None and may stay so, or a condition that passes over the answer."
     )
 
 

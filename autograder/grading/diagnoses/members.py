@@ -97,7 +97,9 @@ def too_many_or_few(evidence: Evidence) -> str:
             words = f"lacks some {noun}s. Check what you skip, or overwrite"
         else:
             continue
-        return said_of(place, words) + rest
+        if all(any(_split([item])[1:]) for item in place.wrong):
+            return said_of(place, words) + rest
+        return f"On some inputs {place.name} {words}."
     return ""
 
 

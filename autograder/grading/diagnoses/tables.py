@@ -62,12 +62,22 @@ def labels(evidence: Evidence, slips: _Slips = _SLIPS) -> str:
 def only_some_columns(evidence: Evidence) -> str:
     values = [(sample.got.value, sample.right.value) for sample in evidence.wrong]
     are_frames = all(hasattr(side, "columns") for pair in values for side in pair)
-    if not (values and evidence.unique and are_frames and all(_same_labels(*v) for v in values)):
+    if not (values and evidence.unique and are_frames):
+        return ""
+    # A wrong column that the rows are sorted by moves them too.
+    moved = [_is_shuffled(got.index, right.index) for got, right in values]
+    values = [(a.loc[b.index] if m else a, b) for (a, b), m in zip(values, moved, strict=True)]
+    if not all(_same_labels(*pair) for pair in values):
         return ""
     wrong = {name: 0 for a, b in values for name in b.columns if not alike(a[name], b[name])}
     if not 0 < len(wrong) < min(right.shape[1] for _, right in values):
         return ""
-    return f"Your result is wrong only in {' and '.join(f'column {name!r}' for name in wrong)}."
+    places = [*(f"column {name!r}" for name in wrong), *["the order of its rows"] * any(moved)]
+    return f"Your result is wrong only in {' and '.join(places)}."
+
+
+def _is_shuffled(got: Any, right: Any) -> bool:
+    return bool(got.is_unique and not got.equals(right) and set(got) == set(right))
 
 
 def _rows(table: Any) -> Counter[str]:

@@ -74,6 +74,8 @@ def loose_relation(evidence: Evidence) -> str:
     for subject, pairs, aside in _comparable(evidence):
         wrong = [pair for pair in pairs if pair.wrong]
         words = next(_resemblances(wrong), "") if len(wrong) > 1 else ""
+        if words.startswith("is wrong only") and hasattr(evidence.wrong[0].right.value, "columns"):
+            continue  # Only its numeric columns are here, so their positions would mislead.
         # Beside another fault, these may be signs that are free, as an eigenvector's are.
         if words and not (words == _SOME_SIGNS and len(evidence.parts) > 1):
             is_partial = len(wrong) < len(pairs) and "wrong " not in words
@@ -173,7 +175,8 @@ def _comparable(evidence: Evidence) -> Iterator[tuple[str, list[Pair], str]]:
 
 
 def _relations(wrong: Sequence[Pair], variety: int) -> Iterator[Relation]:
-    for words, change in _FIXED.items():
+    is_signed = any(np.any(pair.right < 0) for pair in wrong)  # Or else any 1 would be a sign.
+    for words, change in (row for row in _FIXED.items() if is_signed or row[1] is not np.sign):
         yield words, lambda p, change=change: change(p.right)  # type: ignore[misc]
     got, right = (
         np.concatenate([getattr(p, side).ravel() for p in wrong]) for side in ("got", "right")

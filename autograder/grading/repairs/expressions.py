@@ -65,6 +65,8 @@ _KEYWORDS = {
     **{f"keep={keep!r}": ("drop_duplicates", "duplicated") for keep in ("first", "last", False)},
     "kind='stable'": ("sort_values", "argsort"),
     "drop=True": ("reset_index",),
+    "right=False": ("cut",),
+    "side='right'": ("searchsorted",),
     "dropna=False": ("groupby", "value_counts"),
     "sort=False": ("groupby",),
     "min_periods=1": ("rolling",),
@@ -88,6 +90,7 @@ _MOST_VALUES = 16
 class Scope:
     outer_names: Collection[str]  # those that the function does not bind, such as modules
     values: Sequence[ast.AST]  # its variables, its object's attributes, and entries of them
+    unread: Sequence[str]  # the parameters that it never reads
 
 
 def scope_of(function: ast.AST, owner: ast.AST | None) -> Scope:
@@ -104,14 +107,18 @@ def scope_of(function: ast.AST, owner: ast.AST | None) -> Scope:
         if _is_own_attribute(node) and isinstance(getattr(node, "ctx", None), ast.Store)
     ]
     distinct = {ast.dump(value): value for value in values}
+    read = {"self", *(name.id for name in names)}
+    unread = [node.arg for node in nodes if isinstance(node, ast.arg) and node.arg not in read]
     # Copies, since a value may be put inside itself.
-    return Scope(outer_names, copy.deepcopy(list(distinct.values())[:_MOST_VALUES]))
+    return Scope(outer_names, copy.deepcopy(list(distinct.values())[:_MOST_VALUES]), unread)
 
 
 def likely(place: Place, scope: Scope) -> Iterator[ast.AST]:
     """Another operator, constant or function, or a part left out."""
     node = place.node
     yield from replacements(node, scope.outer_names)
+    if isinstance(node, ast.Constant):  # A parameter's usual value may be written in its place.
+        yield from (ast.Name(name, ast.Load()) for name in scope.unread)
     match node:
         case ast.BinOp(left=left, op=op, right=right):
             yield from (changed(node, op=other()) for other in _ARITHMETIC if other is not type(op))
