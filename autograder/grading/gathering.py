@@ -94,10 +94,9 @@ def scored_calls(run: FunctionRun, failed: FailedExample, verdict: Verdict) -> I
         failing = len(failures[name, example].calls) if (name, example) in failures else 0
         singles = [[each] for n, each in enumerate(exchanges, 1) if n <= 3 or n == failing]
         # Evidence is about a script's last call of the method, which must be the one that failed.
-        if any(is_checked(function, each.call) for each in exchanges[:failing]):
-            later = (is_checked(function, each.call) for each in exchanges[failing:])
-            exchanges = exchanges[:failing] if any(later) else exchanges
-        for group in singles if alone else [exchanges]:
+        checked = [n for n, each in enumerate(exchanges) if is_checked(function, each.call)]
+        end = next((n for n in checked[1:] if 0 < failing <= n), None)
+        for group in singles if alone else [exchanges[:end]]:
             if size_of(script := script_of(group)) <= _LARGEST_INPUT:
                 yield (
                     script,

@@ -113,6 +113,11 @@ class Evidence:
         return all(isinstance(s.got.value, str | bool | np.bool_) for s in self.answered)
 
     @cached_property
+    def has_tables(self) -> bool:
+        """`parts` has only their numeric columns, so a position among those would mislead."""
+        return any(hasattr(s.right.value, "columns") for s in self.wrong)
+
+    @cached_property
     def names(self) -> list[str]:
         """The parameters that every call is given."""
         first = self.samples[0].arguments if self.samples else ()

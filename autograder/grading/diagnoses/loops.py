@@ -45,7 +45,8 @@ def _by_pass(evidence: Evidence) -> list[tuple[str, str, list[Pair]]]:
         ndim = wrong[0].right.ndim
         if any(p.got.shape != p.right.shape or p.right.ndim != ndim for p in wrong):
             continue
-        for axis, unit in enumerate({1: ["entry"], 2: ["row", "column"]}.get(ndim, ())):
+        units = {1: ["entry"], 2: ["row"] if evidence.has_tables else ["row", "column"]}
+        for axis, unit in enumerate(units.get(ndim, ())):
             turned = [Pair(p.got.swapaxes(0, axis), p.right.swapaxes(0, axis), {}) for p in wrong]
             if sum(_is_varied(p.right) for p in turned) >= _FEWEST_RESULTS:
                 found.append((subject, unit, turned))

@@ -74,8 +74,8 @@ def loose_relation(evidence: Evidence) -> str:
     for subject, pairs, aside in _comparable(evidence):
         wrong = [pair for pair in pairs if pair.wrong]
         words = next(_resemblances(wrong), "") if len(wrong) > 1 else ""
-        if words.startswith("is wrong only") and hasattr(evidence.wrong[0].right.value, "columns"):
-            continue  # Only its numeric columns are here, so their positions would mislead.
+        if evidence.has_tables and words.startswith("is wrong only") and "column" in words:
+            continue
         # Beside another fault, these may be signs that are free, as an eigenvector's are.
         if words and not (words == _SOME_SIGNS and len(evidence.parts) > 1):
             is_partial = len(wrong) < len(pairs) and "wrong " not in words
