@@ -93,8 +93,16 @@ def without_a_free_result(got: Response, right: Response) -> Response:
 
 
 def _focus(function: str, script: Script) -> int:
-    checked = (i for i, call in enumerate(script) if is_checked(function, call))
-    return max(checked, default=len(script) - 1)
+    """Its last call or, among several objects, the last on the one that is looked at last."""
+    checked = [i for i, call in enumerate(script) if is_checked(function, call)]
+    own = [i for i in checked if _object_at(script, i) == _object_at(script, len(script) - 1)]
+    return max(own or checked, default=len(script) - 1)
+
+
+def _object_at(script: Script, position: int) -> Any:
+    """The one that this call is made on, or that it makes."""
+    target = script[position].target
+    return Slot(position) if isinstance(target, str) else target[0]
 
 
 def _places(function: str, script: Script, contract: Contract) -> dict[str, tuple[int, Key]]:
@@ -103,6 +111,9 @@ def _places(function: str, script: Script, contract: Contract) -> dict[str, tupl
     for position in range(focus, -1 if "." in function else focus - 1, -1):
         call = script[position]
         if not isinstance(call.target, str) and call.target[1] in (GET, SET):
+            continue
+        is_another = _object_at(script, position) != _object_at(script, focus)
+        if is_another and (call.target == owner or is_checked(function, call)):
             continue
         name = call.target if isinstance(call.target, str) else f"{owner}.{call.target[1]}"
         for key, value in call.arguments.items():

@@ -26,3 +26,21 @@ def test_a_methods_failing_call_is_examined_though_the_test_has_more(changed_ref
     lost = changed_reference('[modules.work]\n"Scale.half" = 1', reference, tests)
     hint = lost("x / 2", "(x / 2).astype(x.dtype)")["Scale.half"].hint
     assert "fails when x holds integers" in hint
+
+
+def test_a_hint_speaks_of_the_arguments_of_the_object_that_is_wrong(changed_reference):
+    reference = (
+        "class Scale:\n    def __init__(self, by):\n        self.by = by\n"
+        "    def fit(self, x):\n        self.w = x + self.by\n"
+    )
+    tests = """
+    @checks("Scale.fit")
+    @given(x=vectors(), by=st.floats(1, 9))
+    def test_two_objects(student, x, by):
+        first, second = student.Scale(by), student.Scale(0.0)
+        first.fit(x)
+        second.fit(x[:2])
+        assert_close(first.w, x + by)
+    """
+    lost = changed_reference('[modules.work]\n"Scale.fit" = 1', reference, tests)
+    assert "if by were by / 2" in lost("+ self.by", "+ self.by / 2")["Scale.fit"].hint
