@@ -45,16 +45,16 @@ def candidates(
     typed = annotated or _first(ANNOTATIONS, described, re.search)
     has_default = parameter.default is not parameter.empty
 
+    by_kind = {
+        **KINDS,
+        "frame": [*frames_for(code, list(functions.values()), docs)],
+        "series": [*series_for(code)],
+        "records": [*records_for(code)],
+        "sentence": [*_over_its_letters([code, *functions.values()]), *KINDS["sentence"]],
+    }
+
     def of(kinds: Sequence[str]) -> Iterator[str]:
-        for kind in kinds:
-            if kind == "frame":
-                yield from frames_for(code, list(functions.values()), docs)
-            elif kind == "sentence":
-                yield from (*_over_its_letters([code, *functions.values()]), *KINDS[kind])
-            elif kind in ("records", "series"):
-                yield from (records_for if kind == "records" else series_for)(code)
-            else:
-                yield from (each.replace("{n}", f'"{rows}"') for each in KINDS[kind])
+        return (each.replace("{n}", f'"{rows}"') for kind in kinds for each in by_kind[kind])
 
     is_scalar = bool(set(annotated) & {"float", "int", "bool", "str"})
     shaped = [] if is_scalar else _shaped(described, named, rows)

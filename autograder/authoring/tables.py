@@ -30,18 +30,18 @@ def frames_like(table: Any, code: ast.AST) -> str:
 
 def frames_for(code: ast.AST, others: Sequence[ast.AST], docs: str) -> Iterator[str]:
     """With the columns that the docs describe, that `code` names, or that `others` name too."""
-    described = {name: _BY_WORD[word] for name, word in _DESCRIBED.findall(docs)}
+    # Google's style describes parameters in the same way.
+    parameters = {n.arg for each in others for n in ast.walk(each) if isinstance(n, ast.arg)}
+    described = {n: _BY_WORD[word] for n, word in _DESCRIBED.findall(docs) if n not in parameters}
     everywhere = {name: kind for each in (*others, code) for name, kind in _named(each).items()}
     own = {name: described.get(name, kind) for name, kind in _named(code).items()}
     gaps = _has_gaps(code)
     yield from (_frames(each, gaps) for each in (described, own, everywhere | described) if each)
-    yield f"frames({'missing=0.2' * gaps})"
-    yield f'frames(["x", "y"]{", missing=0.2" * gaps})'
+    yield from (_with_gaps(columns, gaps) for columns in ("", '["x", "y"]'))
 
 
 def series_for(code: ast.AST) -> Iterator[str]:
-    frames = 'frames(["x"], missing=0.2)' if _has_gaps(code) else 'frames(["x"])'
-    yield f'{frames}.map(lambda frame: frame["x"])'
+    yield _with_gaps('["x"]', _has_gaps(code)) + '.map(lambda frame: frame["x"])'
 
 
 def records_for(code: ast.AST) -> Iterator[str]:
@@ -82,4 +82,8 @@ def _has_gaps(code: ast.AST) -> bool:
 
 def _frames(columns: Mapping[Any, str], gaps: bool) -> str:
     entries = ", ".join(f"{name!r}: {kind}" for name, kind in columns.items())
-    return f"frames({{{entries}}}{', missing=0.2' * gaps})"
+    return _with_gaps(f"{{{entries}}}", gaps)
+
+
+def _with_gaps(columns: str, gaps: bool) -> str:
+    return f"frames({', '.join(filter(None, [columns, 'missing=0.2' * gaps]))})"

@@ -4,15 +4,21 @@ import ast
 import re
 from collections.abc import Mapping
 
-from autograder.authoring.vocabulary import USES
+from autograder.authoring.vocabulary import DESCRIPTIONS, USES
 from autograder.release.reference_code import Function
 
 
 def kinds_by_use(name: str, code: ast.AST, functions: Mapping[str, Function]) -> list[str]:
     """In `code`, and in those of the `functions` to which it is passed on."""
-    text = re.sub(r"(?m)^ *def .*", "", ast.unparse(code))
+    parts = re.split(r'(?ms)^ *(?:def [^\n]*|"""(.*?)"""$)', ast.unparse(code))
+    body, docs = "".join(parts[::2]), " ".join(filter(None, parts[1::2]))
     mention = rf"(?<![\w.])(?:self\.)?{re.escape(name)}\b"
-    rows = (kinds for pattern, kinds in USES if re.search(pattern.replace("@", mention), text))
+    rows = (
+        kinds
+        for table, text in ((DESCRIPTIONS, docs), (USES, body))
+        for pattern, kinds in table
+        if re.search(pattern.replace("@", mention), text)
+    )
     found = next(rows, "").split()
     for call in (node for node in ast.walk(code) if isinstance(node, ast.Call)):
         if callee := functions.get(ast.unparse(call.func)):

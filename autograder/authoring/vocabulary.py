@@ -9,10 +9,16 @@ _POSITIVE, _FRACTION = (
     "st.integers(1, 15).map(lambda i: i / 16)",
 )
 LABELS = ("labels({n})", "labels({n}, 2)", "labels({n}, (-1, 1))")
-_NAME = 'st.sampled_from(["ash", "elm", "fir"])'
-_WORD = 'st.sampled_from(["ash", "Ash", "elm", "fir", "oak", "yew"])'
+_NAMES = '["ash", "birch", "hornbeam"]'
+_NAME, _ANY_NAME = f"st.sampled_from({_NAMES})", f'st.sampled_from({_NAMES[:-1]}, "pine", "yew"])'
+_WORD = 'st.sampled_from(["a", "up", "the", "The", "quick", "foxes", "jumping"])'
 _SENTENCE = f'st.lists({_WORD}, min_size=3, max_size=9).map(" ".join)'
-_BY_NAME = 'st.fixed_dictionaries(dict.fromkeys(["ash", "elm", "fir"], {}))'
+_VALUES = ("st.integers(1, 99)", f"st.lists({_NAME}, min_size=1, unique=True)", _SENTENCE)
+# The second has every key that a `_NAME` can be.
+_DICTS = (
+    f"st.dictionaries({_ANY_NAME}, {{0}}, min_size=2)",
+    f"st.fixed_dictionaries(dict.fromkeys({_NAMES}, {{0}}), optional=dict(pine={{0}}))",
+)
 _SQUARE = ('matrices("d", "d")', 'matrices("d", "d").map(lambda A: A @ A.T)')
 KINDS = {
     "vector": ("vectors({n})", 'vectors("d")', "vectors({n}, low=0)", *LABELS),
@@ -29,22 +35,18 @@ KINDS = {
         "st.integers(3, 6)",
         "st.sampled_from([2, 4, 6])",
     ),
+    "negative": ("st.integers(2, 30).map(lambda i: -i / 8)",),
     "bound": ("st.integers(5, 9)",),
     "bool": ("st.booleans()",),
     "str": ('st.text("abAB ", min_size=3, max_size=12)',),
     "sentence": (_SENTENCE,),
-    "name": (_NAME, 'st.sampled_from(["oak", "yew"])'),
+    "name": (_ANY_NAME, _NAME, 'st.sampled_from(["pine", "yew"])'),
     "pairs": (
         f"st.lists(st.tuples({_NAME}, st.integers(1, 99)), min_size=3, max_size=9)",
         "st.lists(st.tuples(st.integers(0, 9), st.integers(10, 19)), min_size=3, max_size=9)",
     ),
-    "dict": tuple(
-        map(
-            _BY_NAME.format,
-            ("st.integers(1, 99)", f"st.lists({_NAME}, min_size=1, unique=True)", _SENTENCE),
-        )
-    ),
-    "words": (f"st.lists({_NAME}, min_size=3, max_size=9)",),
+    "dict": tuple(each.format(values) for values in _VALUES for each in _DICTS),
+    "words": (f"st.lists({_WORD}, min_size=3, max_size=9)",),
     "list": ("vectors({n}).map(np.ndarray.tolist)", "matrices({n}).map(np.ndarray.tolist)"),
     "ints": ("st.lists(st.integers(-9, 9), min_size=3, max_size=9)",),
     "column": ('st.sampled_from(["x", "y"])', 'st.just("group")'),
@@ -72,20 +74,24 @@ ANNOTATIONS = (
     (r"^bool", "bool"),
     (r"^str", "str column key name"),
 )
-# In the code or its docstring, where @ stands for the parameter.
+# In these, @ stands for the parameter.
+DESCRIPTIONS = (
+    (r"Series @|@ is a (\w+ )?Series", "series"),
+    (r"@ is a (\w+ )?dict", "dict"),
+    (r"@ is (text|a string)", "sentence str"),
+)
 _ON_TEXT = r"\.(lower|upper|split|splitlines|strip|startswith|endswith|translate|isalpha)\("
 USES = (
     (r"@\(", "function"),
-    (r"Series @|@ is a (\w+ )?Series", "series"),
     (r"for (\w+) in @[\s\S]*\b\1\['|\b(\w+)\['.* for \2 in @", "records"),
-    (r"@ is a (\w+ )?dict", "dict"),
     (r"@(\.(groupby|merge|assign|melt|pivot\w*|columns|set_index|loc|iterrows)\b|\[+')", "frame"),
     (r"@\.(rolling|interpolate|shift|pct_change|value_counts|iloc|to_numpy)\b", "series frame"),
     (r"@\.(drop_duplicates|sort_values|dropna|fillna|isna)\b", "frame series"),
     (r"@\.(items|keys|values|get)\(", "dict"),
-    (rf"@{_ON_TEXT}|\bre\.\w+\(.*@|@ is (text|a string)", "sentence str"),
+    (rf"@{_ON_TEXT}|\bre\.\w+\(.*@", "sentence str"),
     (rf"for (\w+) in @[\s\S]*\b\1{_ON_TEXT}|\.join\(@\)", "words"),
     (r"for \w+, \w+ in @(?![.\[(])", "pairs"),
+    (r"\brange\([a-z]\w*, @", "bound int"),
     (r"\ba?range\((.*, )?@( [+-] 1)?[,)]|\[:@\]|\.(rolling|head|nlargest)\(@", "int"),
     (r"\blinspace\((\w+, )?@,|\bf\(@\)", "float"),
     (r"\.(add|discard|get|setdefault)\(@[,)]|self\.\w+\[@\]", "name int"),
@@ -95,9 +101,12 @@ NAMES = (
     (r"seed|random_state", "seed"),
     (r"n(um)?_\w+", "int"),
     (r"tol|tolerance|eps|max_iter\w*|verbose|dtype", "setting"),
-    (r"m(in|ax)_\w+|t\d|dt", "float int"),
-    (r"start|lo|low|lower", "int"),
-    (r"end|stop|hi|high|upper", "bound"),
+    (r"m(in|ax)_\w+", "int float"),
+    (r"t\d|dt", "float"),
+    (r"lo|low|lower", "negative int"),
+    (r"hi|high|upper", "float bound"),
+    (r"start", "int"),
+    (r"end|stop", "bound"),
     (r"df\w*|\w*_df|frame|table", "frame"),
     (r"series", "series"),
     (r"by|key|group(_col\w*)?", "key"),

@@ -93,7 +93,9 @@ class AnswerKey:
         """Return the test's calls. A test that fails the reference is the course's mistake."""
         function = check.mark.function
         backend = backend or self.reference_backend()
-        student = StudentCode(function, backend, self.contract, check.mark.changes)
+        student = StudentCode(
+            function, backend, self.contract, check.mark.changes, _keeps_history=True
+        )
         try:
             with quiet_arithmetic():
                 run_example(check, example, student, self.reference)

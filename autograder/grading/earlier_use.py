@@ -22,7 +22,10 @@ def depends_on_earlier_use(run: FunctionRun, failed: FailedExample) -> str:
     if not (lean := _last_use(script)) or _changing(lean) == _changing(script):
         return ""
     tolerance = run.answer_key.contract.tolerance(function)
-    right = run.answer_key.run_on_reference(failed.check, failed.example)[len(script) - 1].value
+    exchanges = run.answer_key.run_on_reference(failed.check, failed.example)
+    if len(exchanges) < len(script):  # The test's calls depend on the answers.
+        return ""
+    right = exchanges[len(script) - 1].value
 
     def is_right(backend: Backend) -> bool:
         answer = play(lean, backend)[-1]

@@ -63,5 +63,6 @@ def _cure(failed: FailedExample) -> str:
         return "Put the file in assignments/data/, and open it as data/NAME."
     return (
         "Arguments, results and attributes cross as copies, exceptions as their nearest built-in "
-        "class, and objects as handles, which isinstance and type do not see through. Test values."
+        "class, and objects as handles, which isinstance and type do not see through. Test values. "
+        "A set of text has another order in each process, so sort what is made from one."
     )

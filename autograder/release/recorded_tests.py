@@ -54,9 +54,6 @@ def _row(key: AnswerKey, gate: Check, example: Example) -> Test | None:
             lines += [*step.setup, f"with pytest.raises({kind}):\n    {step.expression}"]
             continue
         changes += [key.contract.parameter(exchange.function, k) for k in exchange.updated]
-        if exchange.is_changed_by_the_test:  # What was compared is not what the call gave.
-            lines += step.lines
-            continue
         demands = list(_same_comparisons(key, step, comparisons))
         if not demands and _has_one_answer(key, gate, example, position, step):
             demands = [f"assert_right_answer(student, {as_code(exchange.value, 29)})"]
@@ -72,16 +69,16 @@ def _row(key: AnswerKey, gate: Check, example: Example) -> Test | None:
 
 
 def _same_comparisons(key: AnswerKey, step: Step, comparisons: list[Comparison]) -> Iterator[str]:
-    """Take out of `comparisons` those that look straight at this step's result or arguments."""
-    value = step.exchange.value
-    places = {} if value is None or not is_data(value) else {"result": value}
+    """Take out of `comparisons` those of the step's result or arguments, as it left them."""
+    value, states = step.exchange.value, step.exchange.as_received
+    places = {} if value is None or not is_data(value) else {"result": (value, states[None])}
     if isinstance(value, tuple):
-        places |= {f"result[{index}]": part for index, part in enumerate(value)}
+        places |= {f"result[{i}]": (part, states[None][i]) for i, part in enumerate(value)}
     for position, updated in step.exchange.updated.items():
-        places[key.contract.parameter(step.exchange.function, position)] = updated
-    for place, seen in places.items():
-        for index, (assertion, actual, _, demands) in enumerate(comparisons):
-            if actual is seen:
+        places[key.contract.parameter(step.exchange.function, position)] = updated, states[position]
+    for place, (seen, as_left) in places.items():
+        for index, (assertion, actual, _, state, demands) in enumerate(comparisons):
+            if actual is seen and state == as_left:
                 del comparisons[index]
                 expected = as_code(demands["expected"], len(assertion + place) + 3)
                 rest = [f", {name}={as_code(v)}" for name, v in list(demands.items())[1:]]
@@ -96,7 +93,7 @@ def _has_one_answer(
     exchange = step.exchange
     value, reply = exchange.value, exchange.reply
     draws = reply is not None and len(reply.updates) > len(reply.changed)
-    if value is None or draws or not is_data(value):
+    if value is None or draws or exchange.has_changed_since or not is_data(value):
         return False
     if exchange.function in key.contract.summaries:
         return True

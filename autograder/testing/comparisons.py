@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, ParamSpec
 
-from autograder.protocol.values import is_data
+from autograder.protocol.values import fingerprint, is_data
 from autograder.testing import compare
 
 Parameters = ParamSpec("Parameters")
@@ -17,7 +17,8 @@ class Comparison(NamedTuple):
     assertion: str
     actual: Any  # the very objects that were compared
     expected: Any
-    # The arguments after `actual`, as they were then: the test may go on to change them.
+    # The test may go on to change them, so: the first's fingerprint, and copies of the rest.
+    state: Any
     demands: dict[str, Any]
 
 
@@ -42,9 +43,8 @@ def _noted(assertion: Callable[Parameters, None]) -> Callable[Parameters, None]:
             given = inspect.signature(assertion).bind(*args, **kwargs).arguments
             if is_data(given):
                 actual = given.pop("actual")
-                log.append(
-                    Comparison(assertion.__name__, actual, given["expected"], copy.deepcopy(given))
-                )
+                then = fingerprint(actual), copy.deepcopy(given)
+                log.append(Comparison(assertion.__name__, actual, given["expected"], *then))
 
     return noted
 

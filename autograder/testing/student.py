@@ -26,11 +26,12 @@ class Exchange:
     error: Exception | None = None  # what the code raised instead
     value: Any = None  # as the test received it
     updated: dict[int | str, Any] = field(default_factory=dict)  # the test's changed arguments
-    as_received: Any = None  # the value's fingerprint, before the test could change it
+    # The fingerprints of those and, under None, of the value, before anything could change them.
+    as_received: dict[int | str | None, Any] = field(default_factory=dict)
 
     @property
-    def is_changed_by_the_test(self) -> bool:
-        return self.as_received is not None and fingerprint(self.value) != self.as_received
+    def has_changed_since(self) -> bool:
+        return bool(self.as_received) and fingerprint(self.value) != self.as_received[None]
 
 
 @dataclass
@@ -46,6 +47,7 @@ class StudentCode:
     _changes: Collection[str] = ()
     # The methods of the object that the reference gives for such a call, or None if it gives data.
     _expected: Callable[[Call], frozenset[str] | None] | None = None
+    _keeps_history: bool = False  # for a test that goes on to change what it passed or got
     _calls: list[Exchange] = field(default_factory=list)
     _proxies: dict[int, Proxy] = field(default_factory=dict)
     _classes: dict[int, str] = field(default_factory=dict)
@@ -77,8 +79,7 @@ class StudentCode:
         contract, function = self._contract, self._name_of(call)
         shape = contract.shape_of(function, call)
         arguments = call.arguments
-        # Unscored runs give the handout its examples, and a test may reuse what it has passed.
-        may_change = not self._expected or self._changes or any(map(advances, arguments.values()))
+        may_change = self._keeps_history or self._changes or any(map(advances, arguments.values()))
         logged = Call(call.target, copied(call.args), copied(call.kwargs)) if may_change else call
         self._calls.append(exchange := Exchange(function, logged))
         try:
@@ -100,9 +101,8 @@ class StudentCode:
         exchange.value = (
             value if shape is not None else mapped(value, partial(self._own_proxy, call))
         )
-        # It serves only the course's author, so scored runs are spared it.
-        if not self._expected:
-            exchange.as_received = fingerprint(exchange.value)
+        if self._keeps_history:
+            exchange.as_received = fingerprint({None: exchange.value, **exchange.updated})
         if isinstance(call.target, str) and (handle := handle_of(value)) and handle.is_open:
             # The student's class may go by another name.
             is_class = call.target not in contract.functions
@@ -148,7 +148,7 @@ def calls_of(student: StudentCode) -> list[Exchange]:
 
 def changed_attributes(student: StudentCode) -> list[str]:
     """Those whose copy the test changed in place, which the object never hears of."""
-    changed = (each.call for each in student._calls if each.is_changed_by_the_test)
+    changed = (each.call for each in student._calls if each.has_changed_since)
     return [member_of(call) for call in changed if call.target[1:] == (GET,)]
 
 

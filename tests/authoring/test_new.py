@@ -97,6 +97,8 @@ def test_the_course_works_and_says_what_it_could_not_infer(run_cli, tmp_path):
         ("def f(a): np.linspace(a, 9, 5)", "st.integers(2, 30).map(lambda i: i / 8)"),
         ("def f(s): s.upper() in {'A', 'C', 'G'}", 'st.text("ACG", min_size=3, max_size=12)'),
         ("def f(df): df(1)", KINDS["function"][0]),
+        ("def f(df): 'df (int): the table'", "frames()"),
+        ("def f(n): 'The sum is n(n + 1) / 2.'", "st.integers(1, 4)"),
         ("def f(stop): ...", "st.integers(5, 9)"),
         ("def f(line): line.split()", KINDS["sentence"][0]),
         ("def f(stock): stock.items()", KINDS["dict"][0]),
@@ -144,6 +146,20 @@ def test_an_unusable_solution_is_refused(tmp_path, name, code, message):
     (tmp_path / name).write_text(code)
     with pytest.raises(InputError, match=message):
         courses.course_around(tmp_path / name)
+
+
+def test_guessed_inputs_vary_enough_to_fail_a_shortcut(run_cli, tmp_path):
+    bodies = {
+        "longest(text)": ("max(text.split(), key=len)", "text.split()[0]"),
+        "mean(marks)": ("sum(marks.values()) / len(marks)", "sum(marks.values()) / 3"),
+        "stock(shelf, name)": ("shelf.get(name, 0)", "shelf[name]"),
+        "clip(x, lo, hi)": ("x.clip(lo, hi)", "x.clip(lo)"),
+    }
+    for side, folder in enumerate(("right", "wrong")):
+        code = "".join(f"def {head}:\n    return {both[side]}\n" for head, both in bodies.items())
+        write_folder(tmp_path / folder, {"work.py": code.encode()})
+    assert "scores 4/4." in run_cli("new", "made", "--from", "right/work.py", cwd=tmp_path).stdout
+    assert "0 / 4 points" in run_cli("grade", "wrong", "--course", "made", cwd=tmp_path).stdout
 
 
 def test_a_function_that_only_prints_is_left_to_its_author(tmp_path):

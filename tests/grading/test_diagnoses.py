@@ -452,7 +452,7 @@ def listing(X, lam):
         (lambda t: t[1:].reset_index(drop=True), "only right rows, but not all"),
         (lambda t: pd.concat([t[-1:], t], ignore_index=True), "all the right rows, and others"),
         (lambda t: t[::-1].reset_index(drop=True), "the right rows in another order"),
-        (lambda t: t[::-1].set_axis(t.index + 50), "but not their order or their labels"),
+        (lambda t: t[::-1].set_axis(t.index + 50), "the right rows in another order"),
         (lambda t: t.assign(name="x", b=t.a**3), "only in column 'name' and column 'b'."),
         (lambda t: t.assign(b=0)[::-1], "only in column 'b' and the order of its rows."),
     ],
@@ -460,6 +460,17 @@ def listing(X, lam):
 def test_rows_that_are_numbered_afresh_are_known_by_their_contents(change, said):
     rules = (tables.labels, tables.other_rows, tables.only_some_columns)
     assert said in hint(lambda X, lam: change(listing(X, lam)), listing, rules=rules)
+
+
+def test_rows_are_not_matched_by_content_where_that_says_nothing():
+    def totals(X, lam):
+        return pd.DataFrame({"total": 2000 + lam * X[:, 0]})
+
+    def by_name(X, lam):
+        return listing(X, lam).set_index("name")["a"]
+
+    assert "rounded to 2 decimals" in hint(lambda X, lam: totals(X, lam).round(2), totals)
+    assert "right rows" not in hint(lambda X, lam: by_name(X, lam)[1:].rename(str.upper), by_name)
 
 
 def test_a_tables_wrong_columns_are_named_and_not_counted():

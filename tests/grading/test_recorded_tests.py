@@ -15,6 +15,7 @@ TOML = """
 "Tally.add" = 1
 total = 1
 distinct = 1
+push = 1
 [imports]
 numpy = []
 [limits]
@@ -35,6 +36,9 @@ def total(numbers):
 
 def distinct(numbers):
     return list(dict.fromkeys(numbers))
+
+def push(stack, number):
+    stack.append(number)
 """
 TESTS = """
 lists = st.lists(st.integers(1, 99), min_size=4, max_size=6)
@@ -62,6 +66,14 @@ def test_a_result_is_sorted_in_place(student, numbers):
     found = student.distinct(numbers)
     found.sort()
     assert_equal(found, sorted(set(numbers)))
+
+@checks("push", changes=["stack"])
+@given(numbers=lists)
+def test_later_calls_change_an_argument(student, numbers):
+    stack = []
+    for number in numbers:
+        student.push(stack, number)
+    assert_equal(stack, numbers)
 """
 
 
@@ -84,4 +96,5 @@ def test_the_reference_passes(failing_check):
 
 def test_wrong_work_still_fails(failing_check):
     wrong = REFERENCE.replace("+= 1", "+= 2").replace("sum(numbers)", "numbers[-1]")
-    assert failing_check(wrong) == ["Tally.add", "total"]
+    wrong = wrong.replace("append(number)", "insert(0, number)")
+    assert failing_check(wrong) == ["Tally.add", "total", "push"]

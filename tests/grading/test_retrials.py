@@ -44,3 +44,22 @@ def test_a_hint_speaks_of_the_arguments_of_the_object_that_is_wrong(changed_refe
     """
     lost = changed_reference('[modules.work]\n"Scale.fit" = 1', reference, tests)
     assert "if by were by / 2" in lost("+ self.by", "+ self.by / 2")["Scale.fit"].hint
+
+
+def test_a_test_whose_calls_depend_on_the_answers_keeps_its_hint(changed_reference):
+    reference = (
+        "class Decay:\n    def __init__(self, x):\n        self.x = x\n"
+        "    def step(self):\n        self.x /= 2\n        return self.x\n"
+    )
+    tests = """
+    @checks("Decay.step")
+    @given(x=st.floats(9, 99))
+    def test_it_ends_above_a_half(student, x):
+        decay = student.Decay(x)
+        for steps in range(1, 20):
+            if decay.step() <= 1:
+                break
+        assert_equal(steps, np.ceil(np.log2(x)))
+    """
+    lost = changed_reference('[modules.work]\n"Decay.step" = 1', reference, tests)
+    assert "always 4 times" in lost("return self.x", "return 4 * self.x")["Decay.step"].hint

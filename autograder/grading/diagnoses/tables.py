@@ -7,12 +7,9 @@ from typing import Any
 from autograder.grading.diagnoses.evidence import Evidence, alike
 from autograder.grading.diagnoses.nesting import frozen
 
-_MOST_VALUES = 20_000  # These rules run in the grader, where no clock stops them.
-_Slips = dict[str, Callable[[Any, Any], bool]]
-_SLIPS: _Slips = {
-    "has the right rows in another order": lambda a, b: (
-        _reordered(a, b, 0) or (b.ndim == 2 and _same_labels(a, b) and _rows(a) == _rows(b))
-    ),
+_MOST_VALUES = 20_000  # Rows are compared in the grader, where no clock stops it.
+_SLIPS: dict[str, Callable[[Any, Any], bool]] = {
+    "has the right rows in another order": lambda a, b: _reordered(a, b, 0),
     "has the right columns in another order": lambda a, b: b.ndim == 2 and _reordered(a, b, 1),
     "has the right values, but not the right row labels": lambda a, b: (
         len(a) == len(b) and alike(a.set_axis(b.index), b)
@@ -31,32 +28,35 @@ _SLIPS: _Slips = {
         _same_labels(a, b) and alike(a, b.mask(a.isna().to_numpy()))
     ),
 }
-# Where rows are numbered afresh, only their contents show which they are.
-_ROUGH: _Slips = {
-    "has all the right rows, and others too": lambda a, b: _rows(b) < _rows(a),
-    "has only right rows, but not all of them": lambda a, b: len(a) > 0 and _rows(a) < _rows(b),
-    "has the right rows, but not their order or their labels": lambda a, b: (
-        b.ndim == 2 and _rows(a) == _rows(b)
-    ),
-}
 
 
-def other_rows(evidence: Evidence) -> str:
-    return labels(evidence, _ROUGH)
-
-
-def labels(evidence: Evidence, slips: _Slips = _SLIPS) -> str:
+def labels(evidence: Evidence) -> str:
     values = [(sample.got.value, sample.right.value) for sample in evidence.wrong]
     if not (values and evidence.unique and all(hasattr(right, "axes") for _, right in values)):
         return ""
     if all(type(got) is type(right) for got, right in values):
-        for words, holds in slips.items():
+        for words, holds in _SLIPS.items():
             if all(holds(got, right) for got, right in values):
                 return f"Your result {words}."
     elif all(alike(_bare(got), _bare(right)) for got, right in values):
         got, right = (type(value).__name__ for value in values[0])
         return f"Your values are right, but they must be in a {right} with its labels, not a {got}."
     return ""
+
+
+def other_rows(evidence: Evidence) -> str:
+    """Where rows are numbered afresh, only their contents show which they are."""
+    values = [(sample.got.value, sample.right.value) for sample in evidence.wrong]
+    if not (values and evidence.unique and all(_are_numbered(*pair) for pair in values)):
+        return ""
+    rows = [(_rows(got), _rows(right)) for got, right in values]
+    counts = [(Counter(got), Counter(right)) for got, right in rows]
+    if all(right < got for got, right in counts):
+        return "Your result has all the right rows, and others too."
+    if all(got and got < right for got, right in counts):
+        return "Your result has only right rows, but not all of them."
+    is_shuffled = all(got != right and sorted(got) == sorted(right) for got, right in rows)
+    return "Your result has the right rows in another order." * is_shuffled
 
 
 def only_some_columns(evidence: Evidence) -> str:
@@ -80,12 +80,15 @@ def _is_shuffled(got: Any, right: Any) -> bool:
     return bool(got.is_unique and not got.equals(right) and set(got) == set(right))
 
 
-def _rows(table: Any) -> Counter[str]:
-    """Their values, with the columns' names but not the rows' labels."""
-    if table.size > _MOST_VALUES:
-        raise ValueError("too large to compare by content")
+def _are_numbered(got: Any, right: Any) -> bool:
+    are_tables = type(got) is type(right) and hasattr(right, "axes")
+    is_small = are_tables and max(got.size, right.size) <= _MOST_VALUES
+    return is_small and list(right.index) == list(range(len(right)))
+
+
+def _rows(table: Any) -> list[str]:
     frame = table if table.ndim == 2 else table.to_frame(0)
-    return Counter(map(frozen, frame.to_dict("records")))
+    return [*map(frozen, frame.to_dict("records"))]
 
 
 def _bare(value: Any) -> Any:

@@ -1,7 +1,7 @@
 """Rules that relate the numbers in a result to the right ones."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import permutations
+from itertools import chain, permutations
 from typing import Any
 
 import numpy as np
@@ -73,9 +73,8 @@ def loose_relation(evidence: Evidence) -> str:
     """A kind of difference that all wrong results share, though its size varies."""
     for subject, pairs, aside in _comparable(evidence):
         wrong = [pair for pair in pairs if pair.wrong]
-        words = next(_resemblances(wrong), "") if len(wrong) > 1 else ""
-        if evidence.has_tables and words.startswith("is wrong only") and "column" in words:
-            continue
+        regions = () if evidence.has_tables else _regions(wrong)
+        words = next(chain(regions, _resemblances(wrong)), "") if len(wrong) > 1 else ""
         # Beside another fault, these may be signs that are free, as an eigenvector's are.
         if words and not (words == _SOME_SIGNS and len(evidence.parts) > 1):
             is_partial = len(wrong) < len(pairs) and "wrong " not in words
@@ -257,7 +256,7 @@ def _by_size(first: Pair) -> Iterator[Relation]:
         yield f"is the right one times {meant} / {used}. Check what you divide by", rescaled
 
 
-def _resemblances(wrong: Sequence[Pair]) -> Iterator[str]:
+def _regions(wrong: Sequence[Pair]) -> Iterator[str]:
     for words, (ndim, region) in _REGIONS.items():
         if all(p.right.ndim == ndim and _within(p, region(p.right)) for p in wrong):
             # To be right elsewhere says nothing where all that lies elsewhere is 0.
@@ -271,6 +270,9 @@ def _resemblances(wrong: Sequence[Pair]) -> Iterator[str]:
         columns = np.flatnonzero(np.vstack([_differs(p) for p in wrong]).any(axis=0))
         if len(columns) < min(5, wrong[0].right.shape[1]) and len(wrong) > 2:
             yield f"is wrong only in columns {', '.join(map(str, columns))}, counted from 0"
+
+
+def _resemblances(wrong: Sequence[Pair]) -> Iterator[str]:
     for words, place in (("0", np.equal), ("negative", np.less), ("positive", np.greater)):
         marked = [(_differs(p), place(p.right, 0)) for p in wrong]
         others = len({x for p, (_, m) in zip(wrong, marked, strict=True) for x in p.right[~m]})

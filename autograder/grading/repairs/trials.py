@@ -50,7 +50,7 @@ class Trials:
         if not run.program.running:
             run.begin()
         run.program.edit(code, _STEP_FACTOR * self._steps + _EXTRA_STEPS)
-        known = (each for each in self._failures if each.check.mark.gate or not only_gate)
+        known = (each for each in self._failures if each.check in checks)
         if failed := next(filter(None, (self._attempt(f.check, f.example) for f in known)), None):
             return failed
         if not (failed := self._first_scored_failure(checks)):
