@@ -2,7 +2,7 @@
 
 Gentoo penguins are heavy and have shallow bills, and one line separates them from the rest. Now
 suppose that three of them were written down at ten times their mass. These errors are synthetic.
-They lie far off the top of the picture, on the *correct* side, and yet least squares turns the
+They lie far off the top of the picture, on the correct side, and yet least squares turns the
 boundary until it nearly ignores mass, and misclassifies test birds that it had right before.
 
 Try lowering MISTYPED to 1: a single slip does as much damage.

@@ -171,7 +171,8 @@ def _unplanned(solution: Solution, name: str) -> Plan:
 
 
 def _notes(solution: Solution, plan: Plan) -> Iterator[str]:
-    name, own = plan.exercise, plan.steps[-1].arguments
+    # A constructor's arguments are told with each method that follows it directly.
+    name, own = plan.exercise, plan.arguments if len(plan.steps) == 2 else plan.steps[-1].arguments
     if plan.problem:
         unknown = [a.parameter for a in own if not a.candidate.clue] or [a.parameter for a in own]
         yield (

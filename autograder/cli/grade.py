@@ -79,7 +79,10 @@ def command(
         raise
     show(result)
     save(result, work.answers)
-    return int(fail_under is not None and result.score < Fraction(str(fail_under)))
+    if fail_under is None or result.score >= Fraction(str(fail_under)):
+        return 0
+    click.echo(f"That is below the {fail_under:g} points of --fail-under.", err=True)
+    return 1
 
 
 def _pending(course: Course, answered: Collection[str]) -> str:

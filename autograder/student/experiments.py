@@ -13,6 +13,7 @@ import ast
 import difflib
 import importlib
 import inspect
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -96,8 +97,21 @@ def _load(path: Path, course: Course) -> Experiment:
 
 def _taken_from_student(path: Path, compute: Callable[[Any], Any]) -> frozenset[str]:
     owners = {"student", *inspect.signature(compute).parameters}
+    helpers = (ast.parse(textwrap.dedent(inspect.getsource(f))) for f in _helpers(compute))
     return frozenset(
         node.attr
-        for node in ast.walk(ast.parse(path.read_bytes()))
+        for tree in (ast.parse(path.read_bytes()), *helpers)
+        for node in ast.walk(tree)
         if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") in owners
     )
+
+
+def _helpers(compute: Callable[[Any], Any]) -> list[Callable[..., Any]]:
+    """The functions that its file imports from the other files of its folder."""
+    package, _, own = compute.__module__.rpartition(".")
+    return [
+        each
+        for each in compute.__globals__.values()
+        if inspect.isfunction(each) and each.__qualname__.isidentifier()
+        if each.__module__.startswith(f"{package}.") and not each.__module__.endswith(f".{own}")
+    ]

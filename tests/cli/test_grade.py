@@ -85,6 +85,7 @@ def test_reports_agree_and_repeat_exactly(run_cli, partly_right, tmp_path):
 def test_fail_under(run_cli, partly_right, threshold, status):
     done = run_cli("grade", partly_right, "--course", STARTER, "--fail-under", threshold)
     assert done.returncode == status
+    assert ("below the 7.01 points" in done.stderr) == (status == 1)
 
 
 @pytest.mark.parametrize(

@@ -291,7 +291,7 @@ def test_an_edge_case_does_not_hide_what_holds_on_ordinary_inputs():
     samples = [Sample(c, Response(2 * f(**c)), Response(f(**c)), ordinary=True) for c in CALLS]
     edge = Sample(CALLS[0], Response(np.zeros(3)), Response(f(**CALLS[0])))
     said = diagnose(Evidence([*samples, edge]))
-    assert "always 2 times" in said and "not on every edge case" in said
+    assert "always 2 times" in said and "Special cases may differ" in said
 
 
 def test_a_failure_on_integers_is_confirmed_with_floats():

@@ -3,6 +3,7 @@
 import os
 import shutil
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -115,6 +116,12 @@ def test_a_feedback_page_holds_one_students_results(page):
 
 def test_a_report_needs_no_graded_student(summary):
     assert "got no score" in to_report(replace(summary, rows=summary.rows[5:]))
+
+
+def test_the_report_shows_staff_marks_once_there_are_some(summary):
+    marked = replace(summary.rows[0], marks=(("Question why", Fraction(13, 4)),))
+    assert "Staff marks" not in to_report(summary)
+    assert '"number">3.25<' in to_report(replace(summary, rows=(marked,)))
 
 
 def test_a_fault_page_says_that_it_is_no_zero(summary):

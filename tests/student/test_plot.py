@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from autograder.cli import cli
 from autograder.course.config import load_course
 from autograder.errors import CourseError, InputError
+from autograder.student.experiments import load_experiments
 from autograder.student.workspace import find_handout
 
 COURSE_FILE = """
@@ -149,6 +150,15 @@ def test_a_figure_from_a_function_that_fails_its_check_comes_with_a_warning(
     assert result.exit_code == 0 and "2 of 2 drawn" in result.output
     for text in (result.output, gallery(handout)):
         assert ("fails for perimeter." in text) == warned
+
+
+def test_a_function_that_a_helper_calls_counts_as_used(handout):
+    folder = handout / "experiments"
+    (folder / "_shared.py").write_text("def doubled(student, x):\n    return student.twice(x)\n")
+    with (folder / "fence.py").open("a") as stream:
+        stream.write("from ._shared import doubled\n")
+    fence, tank = load_experiments(find_handout(), folder)
+    assert (fence.calls, tank.calls) == ({"perimeter", "twice"}, {"volume"})
 
 
 def test_a_failing_top_level_line_stops_no_figure(handout):

@@ -131,7 +131,7 @@ def describe(evidence: Evidence) -> str:
             hint += remark * bool(hint)
         ordinary = replace(evidence, samples=[s for s in evidence.samples if s.ordinary])
         if not hint and len(ordinary.wrong) > 2 and (hint := diagnose(ordinary, _ON_ORDINARY)):
-            hint += f"{remark} (That held on ordinary inputs, but not on every edge case.)"
+            hint += f"{remark} (That held on ordinary inputs. Special cases may differ.)"
     return hint
 
 
