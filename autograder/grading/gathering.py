@@ -16,8 +16,8 @@ from autograder.grading.responses import (
     arguments_of,
     repeated_arguments,
     response_of,
+    with_a_like_result,
     with_arguments,
-    without_a_free_result,
 )
 from autograder.grading.transcripts import Script, play, script_of
 from autograder.grading.verdict import FailedExample, Verdict
@@ -42,7 +42,7 @@ def gather(
 
     def response(script: Script, got: Answers, right: Response) -> Response:
         whole = response_of(function, script, got, contract, right.changed)
-        return without_a_free_result(whole, right)
+        return with_a_like_result(whole, right)
 
     def sample(script: Script, got: Answers, right: Response) -> Sample:
         arguments = arguments_of(function, script, contract)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from autograder.grading.diagnoses.conduct import AFTER_THE_CALL
-from autograder.grading.diagnoses.evidence import RESULT, Arguments, Response, alike
+from autograder.grading.diagnoses.evidence import RESULT, Arguments, Response, alike, is_named_parts
 from autograder.grading.hints import Answers, is_checked
 from autograder.grading.transcripts import Script, Slot
 from autograder.protocol.calls import GET, SET, Call, Key, Reply
@@ -82,14 +82,15 @@ def response_of(
     return Response(parts or value, changed=tuple(unwanted))
 
 
-def without_a_free_result(got: Response, right: Response) -> Response:
-    """What code returns besides its effect is no fault, where the reference returns nothing."""
-    if not (isinstance(got.value, dict) and isinstance(right.value, dict)):
+def with_a_like_result(got: Response, right: Response) -> Response:
+    """Beside an effect, a result is free if the reference has none, and None if it is missing."""
+    if not (is_named_parts(got.value) and is_named_parts(right.value)):
         return got
-    if any(str(key).startswith(RESULT) for key in right.value):
-        return got
-    parts = {key: part for key, part in got.value.items() if not str(key).startswith(RESULT)}
-    return replace(got, value=parts)
+    effects = {key: part for key, part in got.value.items() if not str(key).startswith(RESULT)}
+    if not any(key.startswith(RESULT) for key in right.value):
+        return replace(got, value=effects)
+    is_missing = RESULT in right.value and len(effects) == len(got.value)
+    return replace(got, value={**effects, RESULT: None}) if is_missing else got
 
 
 def _focus(function: str, script: Script) -> int:

@@ -63,3 +63,22 @@ def test_a_test_whose_calls_depend_on_the_answers_keeps_its_hint(changed_referen
     """
     lost = changed_reference('[modules.work]\n"Decay.step" = 1', reference, tests)
     assert "always 4 times" in lost("return self.x", "return 4 * self.x")["Decay.step"].hint
+
+
+def test_a_missing_result_beside_a_right_effect(changed_reference):
+    reference = (
+        "class Shelf:\n    def __init__(self):\n        self.items = []\n"
+        "    def put(self, n):\n        if n % 2:\n            return False\n"
+        "        self.items.append(n)\n        return True\n"
+    )
+    tests = """
+    @checks("Shelf.put")
+    @given(numbers=st.lists(st.integers(0, 99), min_size=3, max_size=5))
+    def test_put(student, reference, numbers):
+        mine, right = student.Shelf(), reference.Shelf()
+        for n in numbers:
+            assert_equal(mine.put(n), right.put(n))
+            assert_equal(mine.items, right.items)
+    """
+    lost = changed_reference('[modules.work]\n"Shelf.put" = 1', reference, tests)
+    assert "your result is None" in lost("return False", "return")["Shelf.put"].hint
