@@ -68,6 +68,11 @@ class Grade:
     doubts: tuple[str, ...] = ()  # what staff decided that is implausible or out of date
 
     @property
+    def staff_marks(self) -> Fraction | None:
+        """What they add to the raw score, if there are any."""
+        return self.tally.marked - self.tally.raw_score if self.marks else None
+
+    @property
     def tally(self) -> Tally:
         student = self.student
         decided = Adjustment(student.adjustment, student.reason, student.percent, student.set_score)

@@ -19,7 +19,7 @@ _COLUMNS = (
 )
 # These come last, and only when some student has a value.
 _OCCASIONAL: dict[str, Callable[[Grade], Cell]] = {
-    "staff_marks": lambda row: row.tally.marked - row.tally.raw_score if row.marks else None,
+    "staff_marks": lambda row: row.staff_marks,
     "set_score": lambda row: row.student.set_score,
     "score_so_far": lambda row: row.subtotal if row.score is None else None,
     "private_note": lambda row: row.student.private_note or None,

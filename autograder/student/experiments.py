@@ -108,10 +108,10 @@ def _taken_from_student(path: Path, compute: Callable[[Any], Any]) -> frozenset[
 
 def _helpers(compute: Callable[[Any], Any]) -> list[Callable[..., Any]]:
     """The functions that its file imports from the other files of its folder."""
-    package, _, own = compute.__module__.rpartition(".")
+    package = compute.__module__.rpartition(".")[0]
     return [
         each
         for each in compute.__globals__.values()
         if inspect.isfunction(each) and each.__qualname__.isidentifier()
-        if each.__module__.startswith(f"{package}.") and not each.__module__.endswith(f".{own}")
+        if each.__module__.startswith(f"{package}.") and each.__module__ != compute.__module__
     ]

@@ -169,7 +169,7 @@ class Evidence:
             yield f"column {name!r} of your result", [(a[name], b[name]) for a, b in values]
             return
         if not isinstance(first, tuple | dict):
-            yield "your result", values
+            yield RESULT, values
             return
         kinds = dict if isinstance(first, dict) else (tuple, list)
         keys = {*keys_of(first)}

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from autograder.grading.diagnoses.evidence import (
+    RESULT,
     Arguments,
     Evidence,
     alike,
@@ -20,8 +21,8 @@ from autograder.grading.diagnoses.evidence import (
 from autograder.protocol.values import size_of
 
 _DEEPEST = 4
-# In all the results together. These rules run in the grader, where no clock stops them.
-_MOST_VALUES = 20_000
+# Rules that walk results run in the grader, where no clock stops them.
+MOST_VALUES = 20_000
 
 
 class Item(NamedTuple):
@@ -71,8 +72,8 @@ def places(evidence: Evidence) -> Sequence[Place]:
 def _walk(evidence: Evidence) -> Iterator[Place]:
     groups = [[Item(s.got.value, s.right.value, s.arguments)] for s in evidence.comparable]
     size = sum(size_of([s.got.value, s.right.value]) for s in evidence.comparable)
-    if groups and evidence.unique and size <= _MOST_VALUES:
-        yield from _within(Place("your result", "", "", groups), _DEEPEST)
+    if groups and evidence.unique and size <= MOST_VALUES:
+        yield from _within(Place(RESULT, "", "", groups), _DEEPEST)
 
 
 def frozen(value: Any) -> str:

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from autograder.grading.diagnoses.evidence import Evidence, alike
-from autograder.grading.diagnoses.nesting import frozen
+from autograder.grading.diagnoses.nesting import MOST_VALUES, frozen
 
-_MOST_VALUES = 20_000  # Rows are compared in the grader, where no clock stops it.
 _SLIPS: dict[str, Callable[[Any, Any], bool]] = {
     "has the right rows in another order": lambda a, b: _reordered(a, b, 0),
     "has the right columns in another order": lambda a, b: b.ndim == 2 and _reordered(a, b, 1),
@@ -82,7 +81,7 @@ def _is_shuffled(got: Any, right: Any) -> bool:
 
 def _are_numbered(got: Any, right: Any) -> bool:
     are_tables = type(got) is type(right) and hasattr(right, "axes")
-    is_small = are_tables and max(got.size, right.size) <= _MOST_VALUES
+    is_small = are_tables and max(got.size, right.size) <= MOST_VALUES
     return is_small and list(right.index) == list(range(len(right)))
 
 

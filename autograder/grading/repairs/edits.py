@@ -15,6 +15,7 @@ from autograder.common.mutations import changed
 from autograder.common.syntax_places import Place, places_in
 from autograder.grading.repairs import expressions, statements
 from autograder.grading.repairs.expressions import Scope, scope_of
+from autograder.grading.repairs.statements import Block
 from autograder.submissions.source import SourceFile
 
 # What could stand in one place, each with the student's own node that the change is about.
@@ -71,17 +72,14 @@ def _is_worth_editing(place: Place, function: ast.AST, ran: Collection[int]) -> 
     return is_code and is_in_body and (place.statement.lineno in ran or place.line in ran)
 
 
-def _moves(place: Place, _scope: Scope) -> Changes:
-    for field in ("body", "orelse") if isinstance(place.node, ast.stmt) else ():
-        for moved, block in statements.rearranged(getattr(place.node, field, [])):
-            if not statements.is_idle(moved):
-                yield changed(place.node, **{field: block}), moved
+def _in_blocks(make: Callable[[Block, Scope], Iterator[tuple[ast.stmt, Block]]]) -> Maker:
+    def changes(place: Place, scope: Scope) -> Changes:
+        for field in ("body", "orelse") if isinstance(place.node, ast.stmt) else ():
+            for about, block in make(getattr(place.node, field, []), scope):
+                if not statements.is_idle(about):
+                    yield changed(place.node, **{field: block}), about
 
-
-def _additions(place: Place, scope: Scope) -> Changes:
-    for field in ("body", "orelse") if isinstance(place.node, ast.stmt) else ():
-        for loop, block in statements.extended(getattr(place.node, field, []), scope):
-            yield changed(place.node, **{field: block}), loop
+    return changes
 
 
 def _replacing(*makers: Callable[[Place, Scope], Iterator[ast.AST]]) -> Maker:
@@ -94,6 +92,7 @@ def _replacing(*makers: Callable[[Place, Scope], Iterator[ast.AST]]) -> Maker:
     return changes
 
 
+_moves, _additions = _in_blocks(statements.rearranged), _in_blocks(statements.extended)
 LIKELY = _replacing(expressions.likely, statements.other_statements), _moves
 UNLIKELY = (
     _additions,

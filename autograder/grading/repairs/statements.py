@@ -45,7 +45,7 @@ def other_statements(place: Place, _scope: Scope) -> Iterator[ast.stmt]:
         yield ast.Pass()
 
 
-def rearranged(block: Sequence[ast.stmt]) -> Iterator[tuple[ast.stmt, Block]]:
+def rearranged(block: Sequence[ast.stmt], _scope: Scope) -> Iterator[tuple[ast.stmt, Block]]:
     """Each statement that could move, with the block that results."""
     for i, statement in enumerate(block):
         before, after = list(block[:i]), list(block[i + 1 :])
