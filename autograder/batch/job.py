@@ -8,7 +8,7 @@ from pathlib import Path
 from autograder.common.processes import JobLost
 from autograder.common.service import describe
 from autograder.course.model import Course
-from autograder.grading.budget import MOST_SEARCHES
+from autograder.grading.budget import LIKENESS_SHARE, MOST_SEARCHES
 from autograder.grading.result import Result
 from autograder.submissions.submission import Submission
 
@@ -34,7 +34,8 @@ def hang_seconds(course: Course) -> float:
     limits = course.limits
     allowed = sum(limits.seconds_for(exercise.name) for exercise in course.exercises)
     allowed += limits.import_seconds * len(course.modules)
-    return _RUNS_A_FUNCTION * allowed + MOST_SEARCHES * limits.seconds + _SPARE_SECONDS
+    searches = MOST_SEARCHES * (1 + LIKENESS_SHARE) * limits.seconds
+    return _RUNS_A_FUNCTION * allowed + searches + _SPARE_SECONDS
 
 
 @contextmanager

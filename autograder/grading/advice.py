@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from autograder.course.digests import digest_of
-from autograder.grading.diagnoses import ROUGH, describe, diagnose, unless_too_odd
+from autograder.grading.diagnoses import LOOSE, ROUGH, describe, diagnose, unless_too_odd
 from autograder.grading.diagnoses.conduct import HOLDS_NAN, RETURNS_NONE, about_changes
 from autograder.grading.diagnoses.values import lost_digits
 from autograder.grading.earlier_use import depends_on_earlier_use
@@ -14,6 +14,7 @@ from autograder.grading.forms import reformed
 from autograder.grading.function_run import FunctionRun
 from autograder.grading.gathering import gather, scored_calls
 from autograder.grading.hints import Answers, Behaviour, behaviour_of, rounded
+from autograder.grading.likeness import about_a_likeness
 from autograder.grading.other_values import passes_with_another_value
 from autograder.grading.raising import about_a_refusal, about_the_exception, own_lines
 from autograder.grading.recognition import (
@@ -25,6 +26,7 @@ from autograder.grading.recognition import (
     partial_matches,
     scripts_of,
 )
+from autograder.grading.repairs import about_a_repair
 from autograder.grading.retrials import (
     depends_on_a_helper,
     depends_on_earlier_calls,
@@ -39,7 +41,7 @@ from autograder.sandbox.pipe import WorkerLost
 from autograder.testing.contract import ChangedArgument, NotFinite, Violation
 from autograder.testing.modules import in_folder
 
-Locate = Callable[[FunctionRun, FailedExample], str]  # names the line to look at, if it can
+MaySearch = Callable[[], bool]  # takes one of the submission's searches, if any is left
 # Of the function's time limit. The calls are the grader's idea, so running out costs nothing.
 _EXPERIMENT_SHARE = 0.25
 # A mistake is still recognised in a result that was then rounded to two decimals.
@@ -55,7 +57,9 @@ class Advice:
     matches: Sequence[Match] = ()  # the entries of the catalogue that may give credit
 
 
-def advise(run: FunctionRun, failed: FailedExample, verdict: Verdict, locate: Locate) -> Advice:
+def advise(
+    run: FunctionRun, failed: FailedExample, verdict: Verdict, may_search: MaySearch
+) -> Advice:
     key, name = run.answer_key, run.exercise.name
     answers: list[Answers] = []
     matches: list[Match] = []
@@ -85,7 +89,7 @@ def advise(run: FunctionRun, failed: FailedExample, verdict: Verdict, locate: Lo
         or (key.scored and about_a_refusal(failed, lines))
         or _about_a_change(run, failed)
         or (not lost and verdict.share and _about_a_fine_fault(run, failed, verdict))
-        or (not lost and _general(run, answers, failed, verdict, locate))
+        or (not lost and _general(run, answers, failed, verdict, may_search))
         or _about_the_reply(failed)
     )
     how = [f"{each.check.name} {type(each.error).__name__}" for each in verdict.failures]
@@ -175,7 +179,7 @@ def _general(
     answers: Sequence[Answers],
     failed: FailedExample,
     verdict: Verdict,
-    locate: Locate,
+    may_search: MaySearch,
 ) -> str:
     clock, run, evidence = run.clock, _for_experiments(run), None
     with contextlib.suppress(WorkerLost), unless_too_odd():
@@ -190,11 +194,16 @@ def _general(
             or _partial_diagnosis(run, answers, failed)
         ):
             return hint
-    with clock.paused(), run.clock.paused():
-        line, hint = locate(run, failed), ""
+    line = hint = ""
+    if may_search():
+        with clock.paused(), run.clock.paused():
+            line = about_a_repair(run, failed)
+            if evidence and not line and (hint := about_a_likeness(run, evidence)):
+                return hint
     with contextlib.suppress(WorkerLost), unless_too_odd():
+        hint = describe(evidence, LOOSE) if evidence else ""
         # Beside the line itself, a general guess at the cause only leads away.
-        hint = diagnose(evidence, ROUGH) if evidence and not line else ""
+        hint = hint or (diagnose(evidence, ROUGH) if evidence and not line else "")
         # Where ordinary inputs pass, a rough one would point away from the edge.
         hint = hint or ("" if verdict.share else _rough_diagnosis(run, answers, failed))
     if evidence and not (evidence.unique or hint):

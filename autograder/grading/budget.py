@@ -8,8 +8,9 @@ from autograder.sandbox.clock import Clock
 _SHORTENED_SHARE, _PUBLIC_SHORTENED_SHARE = 0.4, 0.1
 # Past this share of its limit, a function may run out of time on a slower machine.
 NEAR_LIMIT = 0.5
-# For the line to look at, in one submission. Each may take `limits.seconds`.
-MOST_SEARCHES = 5
+# In one submission. Each may take `limits.seconds` to find a line to look at, and then this share
+# of that to find a likeness.
+MOST_SEARCHES, LIKENESS_SHARE = 5, 0.5
 
 
 class TimeBudget:

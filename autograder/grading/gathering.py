@@ -39,10 +39,7 @@ def gather(
     key, function = run.answer_key, run.exercise.name
     contract, entry = key.contract, key.hints.get(function)
     agrees = partial(_agrees, contract, function)
-
-    def response(script: Script, got: Answers, right: Response) -> Response:
-        whole = response_of(function, script, got, contract, right.changed)
-        return with_a_like_result(whole, right)
+    response = partial(response_to, run)
 
     def sample(script: Script, got: Answers, right: Response) -> Sample:
         arguments = arguments_of(function, script, contract)
@@ -76,6 +73,12 @@ def gather(
         agrees,
         unique,
     )
+
+
+def response_to(run: FunctionRun, script: Script, got: Answers, right: Response) -> Response:
+    """In the form of the right one."""
+    whole = response_of(run.exercise.name, script, got, run.answer_key.contract, right.changed)
+    return with_a_like_result(whole, right)
 
 
 def scored_calls(run: FunctionRun, failed: FailedExample, verdict: Verdict) -> Iterator[ScoredCall]:

@@ -15,10 +15,9 @@ from autograder.grading.examples import quiet_arithmetic
 from autograder.grading.explain import explain, explain_absence, explain_warnings, is_unwritten
 from autograder.grading.follow_through import FollowThrough
 from autograder.grading.function_run import FunctionRun
-from autograder.grading.repairs import about_a_repair
 from autograder.grading.result import CheckResult, Failure, FunctionResult, Result, Status
 from autograder.grading.stand_ins import StandIns
-from autograder.grading.verdict import FailedExample, Verdict
+from autograder.grading.verdict import Verdict
 from autograder.sandbox.host import Host
 from autograder.sandbox.program import Program
 from autograder.submissions.submission import Submission
@@ -115,7 +114,7 @@ class _Marker:
         else:
             # Credit follows from the probes, so shrinking must not have used up their time.
             with again(_FEEDBACK_SHARE) as run:
-                advice = advise(run, first, verdict, self._locate)
+                advice = advise(run, first, verdict, self._may_search)
         with again() as run:
             result = with_credit(result, run, verdict, advice.matches)
         failures = [explain(key, program, exercise, f) for f in (first, *others)[:_FULL_FAILURES]]
@@ -133,9 +132,9 @@ class _Marker:
             waits_for=waits_for,
         )
 
-    def _locate(self, run: FunctionRun, failed: FailedExample) -> str:
+    def _may_search(self) -> bool:
         self._searches_left -= 1
-        return about_a_repair(run, failed) if self._searches_left >= 0 else ""
+        return self._searches_left >= 0
 
     def _judge(
         self, exercise: Exercise, stood_in: Collection[str], beside: Collection[str]

@@ -257,7 +257,8 @@ class Program:
         assert self._connection
         match topic, detail:
             case "called", str(name) if len(self.called) < 1000:
-                self.called.add(name[:200])
+                if not self._loading:  # What top-level code tries out is no part of any test.
+                    self.called.add(name[:200])
             case "warning", [str(file), int(line), str(text)]:
                 if len(self.warnings) < _MAX_WARNINGS and file in self.filenames.values():
                     self.warnings.setdefault((file, line), text[:600])

@@ -282,7 +282,10 @@ def test_an_input_is_not_simplified_beyond_what_the_tests_use():
 
 def test_a_vector_is_tried_in_other_forms():
     calls = [{"w": call["X"].ravel()} for call in CALLS]
-    assert "first entry of w were 0" in hint(lambda w: w[1:].sum(), lambda w: w.sum(), calls)
+    assert "entry of w were not there" in hint(lambda w: w[1:].sum(), lambda w: w.sum(), calls)
+    assert "first entry of w were 0" in hint(
+        lambda w: w[1:].sum() / len(w), lambda w: w.mean(), calls
+    )
     said = hint(lambda w: w[-1] / w[0], lambda w: w[0] / w[1], calls)
     assert "last entry of w came first" in said
 
@@ -335,6 +338,12 @@ def test_no_result_is_too_odd_for_the_rules(value, right):
 
 def test_a_single_result_of_zeros_points_at_a_shortcut():
     assert "nothing but 0" in hint(lambda X, lam: f(X, lam) * (len(X) != 2), f)
+
+
+def test_a_count_that_never_varies_is_not_told_from_a_constant():
+    calls = [{"X": RNG.normal(size=(5, 3)), "lam": 1.0} for _ in range(6)]
+    said = hint(lambda X, lam: 3 * f(X, lam), f, calls)
+    assert "always 3 times the right one. Check your constants, and any count" in said
 
 
 def test_zeros_for_a_single_row_are_not_taken_for_a_factor_of_n_minus_1():

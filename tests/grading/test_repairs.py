@@ -12,7 +12,8 @@ import pytest
 from autograder.grading.budget import MOST_SEARCHES, TimeBudget
 from autograder.grading.grader import Grader
 from autograder.grading.repairs import trials
-from autograder.grading.repairs.edits import LIKELY, UNLIKELY, Target, edits_of
+from autograder.grading.repairs.drafts import Target
+from autograder.grading.repairs.edits import LIKELY, UNLIKELY, edits_of
 from autograder.submissions.reading import read_submission
 from autograder.submissions.source import SourceFile
 from autograder.submissions.submission import Submission
@@ -85,6 +86,7 @@ def test_a_large_number(student):
     assert student.has_gap([99, 100])
 """
 NO_RESET = '    for row in rows:\n        run = ""\n', '    run = ""\n    for row in rows:\n'
+TRIED_OUT = "    return False\n\ngap = has_gap([1, 2])\n"
 TOO_STRICT = "len(second) > len(first)", "len(second) > len(first) + 1"
 
 
@@ -132,6 +134,11 @@ def test_a_later_exercise_that_it_calls_may_be_to_blame(lost):
     assert hint.endswith("The tests also ran has_gap, so make sure of that first.")
 
 
+def test_what_top_level_code_tries_out_is_not_blamed(lost):
+    results = lost("count % 2 == 0", "count % 3 == 0", "    return False\n", TRIED_OUT)
+    assert results["steps"].hint.endswith("your function would pass every test.")
+
+
 def test_a_print_that_changes_something(lost):
     spoils = "    best, rows = '', list(rows)\n    print(rows.remove(max(rows)))\n"
     hint = lost('    best = ""\n', spoils)["longest_run"].hint
@@ -172,7 +179,7 @@ def test_a_search_on_a_busy_machine_is_no_time_out_of_the_students(lost, monkeyp
 
     now = SimpleNamespace(monotonic=lambda: time.monotonic() + delay[0])
     monkeypatch.setattr("autograder.sandbox.clock.time", now)
-    monkeypatch.setattr("autograder.grading.marking.about_a_repair", slow_search)
+    monkeypatch.setattr("autograder.grading.advice.about_a_repair", slow_search)
     monkeypatch.setattr(TimeBudget, "settle", lambda _, clock: settled.append(clock.expired()))
     assert lost("count % 2 == 0", "count % 3 == 0")["steps"].hint == "Searched."
     assert settled and not any(settled)

@@ -33,6 +33,7 @@ from autograder.grading.diagnoses import (
 from autograder.grading.diagnoses.evidence import Evidence
 
 Rule = Callable[[Evidence], str]
+ON_ORDINARY_INPUTS = "(That held on ordinary inputs. Special cases may differ.)"
 # The more a rule explains, the earlier it stands. These say what the wrong result is.
 EXACT: tuple[Rule, ...] = (
     conduct.leaves_an_argument,
@@ -53,12 +54,10 @@ EXACT: tuple[Rule, ...] = (
     exact_cases.at_a_threshold,
     parameters.other_value,
     parameters.swapped,
-    parameters.other_array,
     simpler.part_left_out,
     callbacks.arguments_exchanged,
     callbacks.misapplied,
     conditions.only_integers,
-    values.loose_relation,
     contents.exchanged,
     contents.other_type,
     contents.one_thing_shared,
@@ -68,13 +67,21 @@ EXACT: tuple[Rule, ...] = (
     plain_inputs.part_left_out,
     contents.exact_numbers,
 )
-_ON_ORDINARY = (
+# So do these, but in terms that many faults share.
+LOOSE: tuple[Rule, ...] = (
+    values.fitted_relation,
+    parameters.other_array,
+    values.loose_relation,
+    contents.loose_numbers,
+)
+_ON_ORDINARY = {
     shapes.rearranged,
     values.exact_relation,
     parameters.other_value,
+    values.fitted_relation,
     parameters.other_array,
     values.loose_relation,
-)
+}
 # These only narrow the search.
 ROUGH: tuple[Rule, ...] = (
     conduct.blows_up,
@@ -113,7 +120,7 @@ ROUGH: tuple[Rule, ...] = (
 
 def diagnose(evidence: Evidence, rules: Sequence[Rule] | None = None) -> str:
     if rules is None:
-        return describe(evidence) or diagnose(evidence, ROUGH)
+        return describe(evidence) or describe(evidence, LOOSE) or diagnose(evidence, ROUGH)
     for rule in rules:
         with unless_too_odd(), np.errstate(all="ignore"):
             if hint := rule(evidence):
@@ -121,17 +128,17 @@ def diagnose(evidence: Evidence, rules: Sequence[Rule] | None = None) -> str:
     return ""
 
 
-def describe(evidence: Evidence) -> str:
-    """An exact description, if need be by setting a wrong shape or the edge cases aside."""
-    hint = diagnose(evidence, EXACT)
+def describe(evidence: Evidence, rules: Sequence[Rule] = EXACT) -> str:
+    """What the result is, if need be by setting a wrong shape or the edge cases aside."""
+    hint, on_ordinary = diagnose(evidence, rules), [r for r in rules if r in _ON_ORDINARY]
     with unless_too_odd():
         mended, remark = shapes.in_right_shape(evidence)
         if not hint and remark:
-            hint = diagnose(evidence := mended, EXACT)
+            hint = diagnose(evidence := mended, rules)
             hint += remark * bool(hint)
         ordinary = replace(evidence, samples=[s for s in evidence.samples if s.ordinary])
-        if not hint and len(ordinary.wrong) > 2 and (hint := diagnose(ordinary, _ON_ORDINARY)):
-            hint += f"{remark} (That held on ordinary inputs. Special cases may differ.)"
+        if not hint and len(ordinary.wrong) > 2 and (hint := diagnose(ordinary, on_ordinary)):
+            hint += f"{remark} {ON_ORDINARY_INPUTS}"
     return hint
 
 

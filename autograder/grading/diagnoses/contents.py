@@ -87,7 +87,11 @@ def only_one_field(evidence: Evidence) -> str:
 
 
 def exact_numbers(evidence: Evidence) -> str:
-    return _first(evidence, (values.exact_relation, False), (values.loose_relation, True))
+    return _first(evidence, (values.exact_relation, False))
+
+
+def loose_numbers(evidence: Evidence) -> str:
+    return _first(evidence, (values.fitted_relation, False), (values.loose_relation, True))
 
 
 def rough_numbers(evidence: Evidence) -> str:

@@ -58,12 +58,23 @@ _REGIONS: dict[str, tuple[int, Callable[[Array], Any]]] = {
 
 def exact_relation(evidence: Evidence) -> str:
     """One formula that gives the student's numbers from the right ones."""
+    return _first_relation(evidence, _named_relations)
+
+
+def fitted_relation(evidence: Evidence) -> str:
+    """The same with constants that were fitted, and so say little of where they come from."""
+    return _first_relation(evidence, _fitted_relations)
+
+
+def _first_relation(
+    evidence: Evidence, relations: Callable[[Sequence[Pair], int], Iterator[Relation]]
+) -> str:
     for subject, pairs, aside in _comparable(evidence):
         wrong = [pair for pair in pairs if pair.wrong]
         variety = _variety(wrong)
         # The less that a relation has to hold on, the more it takes to rule chance out.
         for tried, opening, enough in ((pairs, "", 2), (wrong, "wherever it is wrong, ", 4)):
-            for words, predict in _relations(wrong, variety) if variety >= enough else ():
+            for words, predict in relations(wrong, variety) if variety >= enough else ():
                 if all(_fits(pair, predict(pair)) for pair in tried):
                     return sentence(f"{opening}{subject} {words}{'.' * (words[-1] != '?')}{aside}")
     return ""
@@ -173,25 +184,18 @@ def _comparable(evidence: Evidence) -> Iterator[tuple[str, list[Pair], str]]:
             yield subject, fitted, aside
 
 
-def _relations(wrong: Sequence[Pair], variety: int) -> Iterator[Relation]:
+def _named_relations(wrong: Sequence[Pair], variety: int) -> Iterator[Relation]:
     is_signed = any(np.any(pair.right < 0) for pair in wrong)  # Or else any 1 would be a sign.
     for words, change in (row for row in _FIXED.items() if is_signed or row[1] is not np.sign):
         yield words, lambda p, change=change: change(p.right)  # type: ignore[misc]
-    got, right = (
-        np.concatenate([getattr(p, side).ravel() for p in wrong]) for side in ("got", "right")
-    )
-    whole = bool(np.all(got == got.round()) and np.all(right == right.round()))
-    offset = float(np.median(got - right))
-    if whole and abs(offset) == 1:
+    got, right, whole = _all_entries(wrong)
+    if whole and abs(offset := float(np.median(got - right))) == 1:
         words = f"is always 1 too {'large' if offset > 0 else 'small'}"
         yield f"{words}. Check where you start counting: indices start at 0", _line(1, offset)
     if variety < 2 + whole:
         return
-    if right.any() and got.any():
-        factor = float(got @ right / (right @ right))
-        yield f"is always {factor:.6g} times the right one. Check your constants", _line(factor, 0)
-    yield f"is always {abs(offset):.6g} too {'large' if offset > 0 else 'small'}", _line(1, offset)
-    if got.any():  # With n = 1, a result of zeros would fit any factor of n - 1.
+    # With n = 1, zeros would fit any factor of n - 1, and with one n, so would a constant factor.
+    if got.any() and not all(_fits(p, p.right * (got @ right / (right @ right))) for p in wrong):
         yield from _by_size(wrong[0])
     for decimals in range(1, 6):
         words = f"is rounded to {decimals} decimal{'s' * (decimals > 1)}. Return it unrounded"
@@ -207,12 +211,33 @@ def _relations(wrong: Sequence[Pair], variety: int) -> Iterator[Relation]:
             f"is clipped to the range {low + 0:g} to {high + 0:g}",
             lambda p: p.right.clip(low, high),
         )
+
+
+def _fitted_relations(wrong: Sequence[Pair], variety: int) -> Iterator[Relation]:
+    got, right, whole = _all_entries(wrong)
+    if variety < 2 + whole:
+        return
+    if right.any() and got.any():
+        factor = float(got @ right / (right @ right))
+        # The tests may never vary a count, which then looks like a constant.
+        advice = "Check your constants, and any count that you divide by"
+        yield f"is always {factor:.6g} times the right one. {advice}", _line(factor, 0)
+    offset = float(np.median(got - right))
+    yield f"is always {abs(offset):.6g} too {'large' if offset > 0 else 'small'}", _line(1, offset)
     if variety >= 4 and len(np.unique(got)) > 3 and np.ptp(right):
         slope, shift = np.linalg.lstsq(np.stack([right, right**0], axis=1), got)[0]
         yield f"is always {slope:.6g} times the right one, plus {shift:.6g}", _line(slope, shift)
     if variety >= 3 and np.all(got > 0) and np.all(right > 0) and not whole:
         power = float(np.log(got) @ np.log(right) / (np.log(right) @ np.log(right)))
         yield f"is the right one to the power {power:.6g}", lambda p: p.right**power
+
+
+def _all_entries(wrong: Sequence[Pair]) -> tuple[Array, Array, bool]:
+    """The student's, the right ones, and whether all of both are whole numbers."""
+    got, right = (
+        np.concatenate([getattr(p, side).ravel() for p in wrong]) for side in ("got", "right")
+    )
+    return got, right, bool(np.all(got == got.round()) and np.all(right == right.round()))
 
 
 def _line(slope: float, shift: float) -> Callable[[Pair], Array]:

@@ -16,15 +16,14 @@ from autograder.common.text import counted
 from autograder.errors import CourseError
 from autograder.grading.diagnoses import unless_too_odd
 from autograder.grading.function_run import FunctionRun
-from autograder.grading.repairs.edits import LIKELY, UNLIKELY, Edit, Target, edits_of
+from autograder.grading.repairs.drafts import targets_of
+from autograder.grading.repairs.edits import LIKELY, UNLIKELY, Edit, edits_of
 from autograder.grading.repairs.trials import OutOfTime, Trials
 from autograder.grading.verdict import FailedExample
 from autograder.sandbox.clock import Clock
 from autograder.sandbox.pipe import WorkerLost
-from autograder.submissions.source import SourceFile
 
 _MOST_EDITS = 600
-_MOST_NODES = 1500  # in a function that is edited
 _LONGEST_QUOTE = 100
 _ONLY_ORDINARY = "would be right on ordinary inputs, though not yet in every special case"
 
@@ -62,26 +61,11 @@ def _is_easy_to_fit(failed: FailedExample) -> bool:
 
 def _edits(run: FunctionRun, ran: Mapping[str, Set[int]], only_likely: bool) -> Iterator[Edit]:
     """Other functions may rely on a helper, so a far-fetched edit there would mislead."""
-    own = run.exercise.name
-    others = {exercise.name for exercise in run.answer_key.course.all_exercises} - {own}
-    its_own: list[Target] = []
-    helpers: list[Target] = []
-    for filename, lines in sorted(ran.items()):
-        source = run.program.source_of(filename) or SourceFile("")
-        for name, node in source.definitions.items():
-            target = Target(source, filename, name, lines)
-            has_run = any(node.lineno <= line <= (node.end_lineno or 0) for line in lines)
-            is_theirs = name != own and not others.isdisjoint(target.names)
-            if has_run and _is_small_function(node) and not is_theirs:
-                (its_own if own in target.names else helpers).append(target)
+    its_own, helpers = targets_of(run.program, run.exercise.name, run.answer_key.course, ran)
     for target in (*its_own, *helpers):
         yield from edits_of(target, LIKELY)
     for target in () if only_likely else its_own:
         yield from edits_of(target, UNLIKELY)
-
-
-def _is_small_function(node: ast.AST) -> bool:
-    return isinstance(node, ast.FunctionDef) and not any(islice(ast.walk(node), _MOST_NODES, None))
 
 
 def _hint(run: FunctionRun, edit: Edit, outcome: str) -> str:

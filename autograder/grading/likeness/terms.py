@@ -1,0 +1,125 @@
+"""Words for a part of the reference's code. Of its names, only those in the handout are used."""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Collection
+
+from autograder.common.syntax_places import is_text
+from autograder.grading.repairs.drafts import Draft
+from autograder.grading.repairs.expressions import called_name
+
+# What a function gives, by its name.
+NOUNS = {
+    name: noun
+    for noun, names in {
+        "sum": ("sum", "nansum"),
+        "mean": ("mean", "nanmean", "average"),
+        "median": ("median", "nanmedian"),
+        "maximum": ("max", "amax", "nanmax"),
+        "minimum": ("min", "amin", "nanmin"),
+        "standard deviation": ("std", "nanstd"),
+        "variance": ("var", "nanvar"),
+        "norm": ("norm",),
+        "count": ("len", "size", "count", "count_nonzero", "shape"),
+        "square root": ("sqrt",),
+        "logarithm": ("log", "log2", "log10"),
+        "exponential": ("exp",),
+    }.items()
+    for name in names
+}
+# These only change a value's form.
+_FORMS = ("array", "asarray", "astype", "copy", "float", "int", "ravel", "reshape", "to_numpy")
+_SMALL = 1e-5
+_MOST_LINKS = 10  # from a variable back to its origin: two may be set to each other
+SOME_TERM = "a term"
+
+
+class Terms:
+    def __init__(self, draft: Draft, exercises: Collection[str]) -> None:
+        function, self.exercises = draft.function, exercises
+        texts = (ast.unparse(node) for node in ast.walk(draft.owner or function) if is_text(node))
+        self._documented = set(re.findall(r"\w+", " ".join(texts)))
+        self._values: defaultdict[str, list[ast.expr]] = defaultdict(list)
+        used = (node for node in ast.walk(function) if isinstance(node, ast.Name))
+        self._bound = {node.id for node in used if isinstance(node.ctx, ast.Store)}
+        for node in ast.walk(function):
+            if isinstance(node, ast.Assign):
+                self._note(node.targets[0], node.value)
+        names = [node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)]
+        self._bound |= {*names}
+        # A helper's parameters mean nothing to the student.
+        is_given = any(function.name == each.rpartition(".")[2] for each in exercises)
+        self._parameters = [name for name in names if name != "self"] if is_given else []
+
+    def words_for(self, node: ast.expr) -> str:
+        match node := self.origin_of(node):
+            case ast.Constant(value=int() | float() as number):
+                return "a small constant" if 0 < abs(number) < _SMALL else f"{number:g}"
+            case ast.Name(id=name) if name in self._parameters:
+                return f"`{name}`"
+            case ast.Attribute(value=ast.Name(id="self"), attr=name) if name in self._documented:
+                return f"`self.{name}`"
+            case ast.Attribute(attr="shape" | "size"):
+                return "a count"
+            case ast.Call() if called_name(node) in self.exercises:
+                return f"the result of {called_name(node)}"
+            case ast.Call() if called_name(node) in NOUNS:
+                return with_article(NOUNS[called_name(node)])
+        used = [f"`{each}`" for each in self._parameters_in(node, set())]
+        return f"a term that depends on {' and '.join(used)}" if 0 < len(used) < 3 else SOME_TERM
+
+    def origin_of(self, node: ast.expr) -> ast.expr:
+        """What a variable was set to, past any step that only changes its form."""
+        for _ in range(_MOST_LINKS):
+            match node:
+                case ast.Name(id=name) if len(values := self._values.get(name, [])) == 1:
+                    if name in self._parameters:
+                        break
+                    node = values[0]
+                case ast.Subscript(value=inner, slice=ast.Tuple() | ast.Constant(value=None)):
+                    node = inner
+                case ast.Subscript(value=ast.Attribute(attr="shape") as inner):
+                    node = inner
+                case ast.Call() if called_name(node) in _FORMS:
+                    node = self.subject_of(node) or node
+                case _:
+                    break
+        return node
+
+    def subject_of(self, call: ast.Call) -> ast.expr | None:
+        """What the call works on: `x` in `np.abs(x)`, in `x.abs()` and in `x.str.strip()`."""
+        match call.func:
+            case ast.Attribute(value=ast.Attribute(attr="str", value=owner)):
+                return owner
+            case ast.Attribute(value=owner) if self._is_a_value(owner):
+                return owner
+        return call.args[0] if call.args else None
+
+    def _is_a_value(self, owner: ast.expr) -> bool:
+        """Not a library, and not the object whose method this is."""
+        root = owner
+        while isinstance(root, ast.Attribute):
+            root = root.value
+        is_a_library = isinstance(root, ast.Name) and root.id not in self._bound
+        return not is_a_library and ast.unparse(owner) != "self"
+
+    def _note(self, target: ast.expr, value: ast.expr) -> None:
+        if isinstance(target, ast.Name):
+            self._values[target.id].append(value)
+        elif isinstance(target, ast.Tuple):
+            parts = value.elts if isinstance(value, ast.Tuple) else [value] * len(target.elts)
+            for each, part in zip(target.elts, parts, strict=False):
+                self._note(each, part)
+
+    def _parameters_in(self, node: ast.AST, seen: set[str]) -> list[str]:
+        for name in (each.id for each in ast.walk(node) if isinstance(each, ast.Name)):
+            if name not in seen:
+                seen.add(name)
+                for value in self._values.get(name, ()):
+                    self._parameters_in(value, seen)
+        return [name for name in self._parameters if name in seen]
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
