@@ -8,7 +8,7 @@ import sys
 import tempfile
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 
@@ -16,12 +16,12 @@ import tomli_w
 
 from autograder.authoring import trials
 from autograder.authoring.clues import Candidate
-from autograder.authoring.plan import Argument, Plan, Step, call_code, code_of
+from autograder.authoring.plan import DEFAULTS, Argument, Plan, Step, call_code, code_of
 from autograder.authoring.solution import Solution
 from autograder.common.decoding import decode
 from autograder.common.folders import Files, read_folder, under, write_folder
 from autograder.course.config import STARTER
-from autograder.errors import InputError, disk_fault
+from autograder.errors import CourseError, InputError, disk_fault
 from autograder.submissions.source import SourceFile
 from autograder.testing import __all__ as testing_names
 
@@ -52,15 +52,47 @@ def starter_course() -> Files:
     return files
 
 
-def course_around(path: Path) -> tuple[Files, list[str]]:
-    """A course whose reference is the solution at `path`, and what its author should know."""
+@dataclass(frozen=True)
+class Outline:
+    solution: Solution
+    plans: Sequence[Plan]
+    files: Files  # the solution's own modules and data
+    was_guarded: bool
+
+    def without_the_test_in(self, error: CourseError) -> "Outline | None":
+        """The grader draws other examples than were tried. None if it blames none of the tests."""
+        if not (blamed := re.search(r"\b(test_\w+) (fails on|passes in)", str(error))):
+            return None
+        for at, plan in enumerate(self.plans):
+            if blamed[1] == f"{plan.test}{DEFAULTS}" and plan.with_defaults:
+                plan = replace(plan, with_defaults=None)
+            elif blamed[1] == plan.test and not plan.problem:
+                said = " ".join(str(error)[blamed.end(1) :].split()).rstrip(".")
+                plan = replace(plan, problem=f"the test {said}")
+            else:
+                continue
+            return replace(self, plans=[*self.plans[:at], plan, *self.plans[at + 1 :]])
+        return None
+
+
+def outline_around(path: Path) -> Outline:
+    """Of a course whose reference is the solution at `path`."""
     original = _read(path)
     solution = original.with_trials_guarded()
     files = _beside(path, solution)
-    reference = f"reference/{solution.module}.py"
-    plans = _plans(solution, files | {reference: solution.text.encode()}, path)
+    plans = _plans(solution, files | _reference(solution), path)
+    return Outline(solution, plans, files, solution is not original)
+
+
+def _reference(solution: Solution) -> Files:
+    return {f"reference/{solution.module}.py": solution.text.encode()}
+
+
+def course_of(outline: Outline) -> tuple[Files, list[str]]:
+    """Its files, and what its author should know."""
+    solution, plans = outline.solution, outline.plans
     notes = [note for plan in plans for note in _notes(solution, plan)]
-    if solution is not original:
+    if outline.was_guarded:
         notes.append('Moved the top-level trial code under `if __name__ == "__main__":`.')
     for plan in plans:
         if not plan.problem and (sentence := _undocumented(solution, plan)):
@@ -70,7 +102,7 @@ def course_around(path: Path) -> tuple[Files, list[str]]:
                 + sentence
                 + " To leave attributes free, test it through a later method." * bool(plan.sets)
             )
-    files[reference] = solution.text.encode()
+    files = outline.files | _reference(solution)
     tests = _test_file(plans)
     title = solution.module.replace("_", " ").capitalize()
     texts = {
@@ -154,7 +186,7 @@ def _made_visible(plan: Plan, plans: Sequence[Plan]) -> Plan:
         return plan
     for later in plans:
         if later.returns and not later.problem and _names(later)[:-1] == _names(plan):
-            return replace(later, exercise=plan.exercise)
+            return replace(later, exercise=plan.exercise, with_defaults=None)
     return replace(plan, problem="it returns nothing, and sets no public attribute")
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from autograder.authoring.clues import Candidate
 
+DEFAULTS = "_with_default_arguments"  # ends the name of that test
 _CLOSE = "atol=1e-6, rtol=1e-6, strict=True"
 
 
@@ -14,6 +15,7 @@ class Argument:
     variable: str  # its name in the test
     candidate: Candidate
     by_keyword: bool
+    is_optional: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,39 +34,56 @@ class Plan:
     sets: tuple[str, ...] = ()  # the attributes that it sets
     changes: tuple[str, ...] = ()  # the parameters whose values it changes
     problem: str = ""  # why no strategies were found
+    with_defaults: "Plan | None" = None  # the same, less the arguments that may be left out
 
     @property
     def arguments(self) -> list[Argument]:
         return [argument for step in self.steps for argument in step.arguments]
 
+    @property
+    def test(self) -> str:
+        return f"test_{self.exercise.replace('.', '_')}"
+
 
 def code_of(plan: Plan) -> str:
+    code = _test(plan, is_gate=True)
+    if plan.problem:
+        advice = f"# Finish this test, and take {plan.exercise} out of `drop` in course.toml."
+        return "\n".join([advice, *(f"# {line}" for line in code.split("\n"))])
+    if guesses := [a.variable for a in plan.arguments if not a.candidate.clue]:
+        code = (
+            f"# Check against the docstring: nothing told what {', '.join(guesses)} may be.\n{code}"
+        )
+    if plan.with_defaults:
+        code += f"\n\n\n{_test(plan.with_defaults, is_gate=False)}"
+    return code
+
+
+def _test(plan: Plan, is_gate: bool) -> str:
     strategies = [
         f"{a.variable}={a.candidate.strategy if a.candidate.clue or not plan.problem else '...'}"
         for a in plan.arguments
     ]
-    test = f"test_{plan.exercise.replace('.', '_')}"
+    test = plan.test if is_gate else f"{plan.test}{DEFAULTS}"
     alone = len(plan.steps) <= 2 and plan.exercise.endswith(plan.steps[-1].name)
     if alone and all(argument.variable == argument.parameter for argument in plan.arguments):
-        code = call_code(f"{test} = matches_reference", [f'"{plan.exercise}"', *strategies])
-    else:
-        marks = [f'"{plan.exercise}"', "gate=True"]
-        marks += [f"changes={list(plan.changes)}".replace("'", '"')] if plan.changes else []
-        lines = [
+        return call_code(f"{test} = matches_reference", [f'"{plan.exercise}"', *strategies])
+    marks = [f'"{plan.exercise}"', *["gate=True"] * is_gate]
+    marks += [f"changes={list(plan.changes)}".replace("'", '"')] if plan.changes else []
+    variables = [argument.variable for argument in plan.arguments]
+    case = ", on ordinary inputs" if is_gate else f":{DEFAULTS.replace('_', ' ')}"
+    return "\n".join(
+        [
             call_code("@checks", marks),
             *([call_code("@given", strategies)] if strategies else []),
+            call_code(f"def {test}", ["student", "reference", *variables]) + ":",
+            f'    """{plan.exercise} does what its docstring says{case}."""',
+            *(f"    {line}" for line in _body(plan)),
         ]
-        variables = [argument.variable for argument in plan.arguments]
-        lines.append(call_code(f"def {test}", ["student", "reference", *variables]) + ":")
-        code = "\n".join([*lines, *(f"    {line}" for line in _body(plan))])
-    if plan.problem:
-        advice = f"# Finish this test, and take {plan.exercise} out of `drop` in course.toml."
-        return "\n".join([advice, *(f"# {line}" for line in code.split("\n"))])
-    return code
+    )
 
 
 def _body(plan: Plan) -> Iterator[str]:
-    yield f'"""{plan.exercise} does what its docstring says, on ordinary inputs."""'
     *setup, last = plan.steps
     changed = [a for a in last.arguments if a.parameter in plan.changes]
     copied = [a for a in plan.arguments if a in changed or a.candidate.strategy == "generators()"]

@@ -76,17 +76,37 @@ def find_plan(solution: Solution, exercise: str, earlier: Sequence[Plan]) -> Pla
     for setup, targets in ways:
         for steps in _attempts(solution, module, setup, targets):
             try:
-                return _tried(module, Plan(exercise, steps))
+                return _with_defaults(module, _tried(module, Plan(exercise, steps)))
             except _Unfit as reason:
                 if first is None or first.problem.startswith(_NOTHING_SUITS):
                     first = Plan(exercise, steps, problem=str(reason))
             except (Exception, SystemExit) as error:
                 # An error on a blind guess would read as a fault of the solution.
                 is_guess = not all(each.candidate.clue for each in steps[-1].arguments)
-                detail = "" if is_guess else f" (the likeliest raises {_said(error)})"
+                tried = ", ".join(
+                    f"{a.parameter}={a.candidate.strategy}" for a in steps[-1].arguments
+                )
+                detail = f" (the likeliest{tried and f', {tried},'} raises {_said(error)})"
+                detail *= not is_guess
                 first = first or Plan(exercise, steps, problem=_NOTHING_SUITS + detail)
     assert first is not None
     return first
+
+
+def _with_defaults(module: ModuleType, plan: Plan) -> Plan:
+    """A default such as None often stands for a case that no drawn value reaches."""
+    # A constructor's defaults are tried with the method that follows it directly.
+    kept = len(plan.steps) - 1 if len(plan.steps) > 2 else 0
+    bare = (
+        replace(step, arguments=tuple(a for a in step.arguments if not a.is_optional))
+        for step in plan.steps[kept:]
+    )
+    if (steps := (*plan.steps[:kept], *bare)) != plan.steps:
+        with contextlib.suppress(Exception, SystemExit):
+            second = _tried(module, Plan(plan.exercise, steps))
+            if second.returns or second.sets == plan.sets:  # Only these will be documented.
+                return replace(plan, with_defaults=second)
+    return plan
 
 
 def _attempts(
@@ -149,7 +169,8 @@ def _arguments(
         variable = next(name for name in names if name not in taken)
         taken.add(variable)
         by_keyword = skipped or parameter.kind is parameter.KEYWORD_ONLY
-        yield Argument(parameter.name, variable, candidate, by_keyword)
+        is_optional = parameter.default is not parameter.empty
+        yield Argument(parameter.name, variable, candidate, by_keyword, is_optional)
 
 
 def _signature(module: ModuleType, target: str) -> inspect.Signature:
@@ -244,7 +265,9 @@ def _outcome(module: ModuleType, plan: Plan, values: dict[str, Any]) -> dict[str
         result = list(itertools.islice(result, _EXAMPLES))
     outcome = {} if result is None or result is holder else {"": result}
     if outcome and not _is_plain(result):
-        raise _Unfit(f"its result, of type {type(result).__name__}, is not plain, finite data")
+        is_data = _is_plain(result, must_be_finite=False)
+        said = "holds NaN or infinity" if is_data else f"of type {type(result).__name__} is no data"
+        raise _Unfit(f"its result {said}, on the inputs that were tried")
     for name, value in () if holder is module else vars(holder).items():
         if _is_plain(value) and not (name in before and _same(before[name], value)):
             outcome[f".{name}"] = value
@@ -255,12 +278,13 @@ def _outcome(module: ModuleType, plan: Plan, values: dict[str, Any]) -> dict[str
     return outcome
 
 
-def _is_plain(value: Any) -> bool:
+def _is_plain(value: Any, must_be_finite: bool = True) -> bool:
     if isinstance(value, list | tuple | set | frozenset | dict):
-        return all(map(_is_plain, value.values() if isinstance(value, dict) else value))
+        items = value.values() if isinstance(value, dict) else value
+        return all(_is_plain(item, must_be_finite) for item in items)
     if isinstance(value, np.ndarray | np.generic | float | complex):
         kind = np.asarray(value).dtype.kind
-        return bool(np.isfinite(value).all()) if kind in "fc" else kind != "O"
+        return bool(np.isfinite(value).all()) if kind in "fc" and must_be_finite else kind != "O"
     library = type(value).__module__.partition(".")[0]
     return (
         value is None

@@ -11,7 +11,14 @@ from hypothesis.errors import UnsatisfiedAssumption
 
 from autograder.course.model import Course
 from autograder.errors import AutograderError, CourseError, course_error
-from autograder.grading.examples import DRAW, Example, explore, quiet_arithmetic, run_example
+from autograder.grading.examples import (
+    DRAW,
+    Example,
+    explore,
+    in_brief,
+    quiet_arithmetic,
+    run_example,
+)
 from autograder.grading.known_calls import KnownCalls, Listener
 from autograder.grading.searches import Searches
 from autograder.grading.suite import Check, Suite
@@ -102,7 +109,7 @@ class AnswerKey:
         except AutograderError as error:
             raise CourseError(f"{check.where}: {str(error).rstrip('.')}.") from None
         except TEST_FAILURES as error:
-            raise self._blamed(check, error, changed_attributes(student)) from None
+            raise self._blamed(check, example, error, changed_attributes(student)) from None
         called = {exchange.function for exchange in calls_of(student)}
         if called.isdisjoint((function, function.removesuffix(".__init__"))):
             raise CourseError(
@@ -125,7 +132,9 @@ class AnswerKey:
                         found[name] = found.get(name, frozenset()) | handle.methods
         return self._objects[check.name, example].get(member)
 
-    def _blamed(self, check: Check, error: BaseException, changed: Sequence[str]) -> CourseError:
+    def _blamed(
+        self, check: Check, example: Example, error: BaseException, changed: Sequence[str]
+    ) -> CourseError:
         context = f"{check.name} fails on the reference (seed {self.course.seed}): "
         said = str(course_error(error, check.path, context))
         said = said.replace(f"{check.path}: ", f"{check.where}: ", 1)
@@ -133,6 +142,7 @@ class AnswerKey:
         lines = [
             said,
             f"It was raised at {inside}." if inside != str(self.course.reference) else "",
+            (inputs := in_brief(check, example)) and f"The example has {inputs}.",
         ]
         lines += [
             f"The test changes .{name} in place, but that is a copy. Assign the new value to it."

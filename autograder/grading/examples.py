@@ -4,6 +4,7 @@ import contextlib
 import copy
 import functools
 import inspect
+import textwrap
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from autograder.grading.transcripts import Slot
 from autograder.protocol.arrays import NotPlainData
 from autograder.protocol.codec import decode, encode
 from autograder.protocol.formula import Formula
+from autograder.protocol.literals import as_text
 from autograder.protocol.values import mapped, size_of
 from autograder.testing.modules import in_folder, late_imports
 from autograder.testing.seeding import configure, without_local_constants
@@ -80,6 +82,22 @@ def _example(case: int, drawn: dict[str, Any]) -> Example:
         return Slot(len(shared) - 1)
 
     return Example(case, freeze(mapped(drawn, set_aside)), tuple(shared))
+
+
+def in_brief(check: Check, example: Example) -> str:
+    """What was drawn, with each array or table told by its shape."""
+    drawn = thaw(example.drawn, example.shared)
+    given = drawn.pop("named") if check.mark.is_short else drawn
+    told = [f"{name}={_briefly(value)}" for name, value in given.items()]
+    return ", ".join([*map(_briefly, drawn["together"] if check.mark.is_short else ()), *told])
+
+
+def _briefly(value: Any) -> str:
+    if isinstance(value, tuple):
+        return f"({', '.join(map(_briefly, value))})"
+    if shape := getattr(value, "shape", ()):
+        return f"<{type(value).__name__} of shape {shape}>"
+    return textwrap.shorten(as_text(value), 100)
 
 
 def run_example(check: Check, example: Example, student: StudentCode, reference: Any) -> None:

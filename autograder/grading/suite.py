@@ -108,12 +108,25 @@ def _by_function(checks: Sequence[Check], course: Course) -> Suite:
 
 
 def _with_implied_gates(checks: Sequence[Check]) -> list[Check]:
-    """A function's only test is its gate."""
+    """A function's only test is its gate. So is its first short one, unless another says it is."""
     counts = Counter(check.mark.function for check in checks)
-    return [
-        replace(c, mark=replace(c.mark, gate=True)) if counts[c.mark.function] == 1 else c
-        for c in checks
-    ]
+    gated = {c.mark.function for c in checks if c.mark.gate and not c.mark.is_short}
+    settled = []
+    for check in checks:
+        mark, title = check.mark, check.title
+        gate = counts[mark.function] == 1 or mark.gate
+        if mark.is_short and (mark.function in gated or not gate):
+            gate, title = False, f"{mark.function} does what its docstring says: {_case_of(check)}."
+        if gate:
+            gated.add(mark.function)
+        settled.append(replace(check, title=title, mark=replace(mark, gate=gate)))
+    return settled
+
+
+def _case_of(check: Check) -> str:
+    """What the test's name says besides the function's."""
+    own = rf"^test_?(?:(?:{check.mark.function.replace('.', '_|')}_)(?=.))*"
+    return re.sub(own, "", check.name, flags=re.IGNORECASE).replace("_", " ")
 
 
 def _of_others(folder: Path, course: Course) -> list[Path]:

@@ -17,6 +17,11 @@ class Mark:
     changes: tuple[str, ...] = ()
     line: int = 0  # where it is written, for a test whose body is the engine's
 
+    @property
+    def is_short(self) -> bool:
+        """Whether `matches_reference` made the test."""
+        return bool(self.line)
+
 
 def checks(
     function: str, weight: float = 1, gate: bool = False, *, changes: Sequence[str] = ()
@@ -34,7 +39,8 @@ def checks(
 
     def attach(test: Test) -> Test:
         module = inspect.unwrap(body_of(test)).__globals__
-        return marked(test, Mark(function, Fraction(str(weight)), gate, names), module)
+        line = earlier.line if (earlier := mark_of(test)) else 0
+        return marked(test, Mark(function, Fraction(str(weight)), gate, names, line), module)
 
     return attach
 

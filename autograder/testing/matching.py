@@ -1,4 +1,4 @@
-"""A whole gate in one line: the student's function against the reference, over strategies."""
+"""A whole test in one line: the student's function against the reference, over strategies."""
 
 import ast
 import inspect
@@ -33,7 +33,7 @@ _ACCIDENTS = (TypeError, AttributeError, NameError, IndexError, OSError, NotImpl
 
 
 def matches_reference(function: str, /, *joint: Any, **strategies: Any) -> Callable[..., None]:
-    """The gate of `function`: it gives the reference's answers.
+    """A test that `function` gives the reference's answers. Its first such test is its gate.
 
     Each keyword gives a parameter a strategy, or one fixed value. A strategy without a keyword
     draws several arguments that belong together: a dict by name, or a tuple in order.
@@ -52,9 +52,10 @@ def matches_reference(function: str, /, *joint: Any, **strategies: Any) -> Calla
 
     test.__name__ = f"test_{function}".replace(".", "_")  # The name seeds the examples.
     test.__doc__ = f"{function} does what its docstring says, on ordinary inputs."
-    gate = given(together=st.tuples(*joint), named=st.fixed_dictionaries(by_name))(test)
+    drawing = given(together=st.tuples(*joint), named=st.fixed_dictionaries(by_name))(test)
     caller = sys._getframe(1)
-    return marked(gate, Mark(function, Fraction(1), True, line=caller.f_lineno), caller.f_globals)
+    mark = Mark(function, Fraction(1), True, line=caller.f_lineno)
+    return marked(drawing, mark, caller.f_globals)
 
 
 def _compare(

@@ -145,7 +145,7 @@ def test_exercises_follow_what_they_need(code, order):
 def test_an_unusable_solution_is_refused(tmp_path, name, code, message):
     (tmp_path / name).write_text(code)
     with pytest.raises(InputError, match=message):
-        courses.course_around(tmp_path / name)
+        courses.outline_around(tmp_path / name)
 
 
 def test_guessed_inputs_vary_enough_to_fail_a_shortcut(run_cli, tmp_path):
@@ -162,10 +162,37 @@ def test_guessed_inputs_vary_enough_to_fail_a_shortcut(run_cli, tmp_path):
     assert "0 / 4 points" in run_cli("grade", "wrong", "--course", "made", cwd=tmp_path).stdout
 
 
+def test_a_default_that_stands_for_a_case_is_tested(run_cli, tmp_path):
+    right = "def total(x, w=None):\n    return x.sum() if w is None else x.sum() * w.sum()\n"
+    write_folder(tmp_path, {"work.py": right.encode()})
+    write_folder(tmp_path / "wrong", {"work.py": right.replace("x.sum() if", "0 if").encode()})
+    assert "scores 1/1." in run_cli("new", "made", "--from", "work.py", cwd=tmp_path).stdout
+    said = run_cli("grade", "wrong", "--course", "made", cwd=tmp_path).stdout
+    assert "0.5 / 1 points" in said
+    assert "total does what its docstring says: with default arguments." in said
+
+
+def test_a_test_that_fails_its_own_solution_is_left_to_the_author(run_cli, tmp_path):
+    code = "def double(x):\n    return 2 * x\n\ndef distinct(words):\n    return list(set(words))\n"
+    (tmp_path / "work.py").write_text(code)
+    done = run_cli("new", "made", "--from", "work.py", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert "A set of text has another order in each process" in done.stdout
+    assert "scores 1/1, without the 1 under `drop`" in done.stdout
+
+
+def test_a_blind_guess_is_marked_and_a_nan_is_named(tmp_path):
+    code = "def f(thing):\n    return thing * 2\n\ndef g(x):\n    return float('nan')\n"
+    (tmp_path / "work.py").write_text(code)
+    files, notes = courses.course_of(courses.outline_around(tmp_path / "work.py"))
+    assert b"nothing told what thing may be.\ntest_f" in files["tests/hidden/test_work.py"]
+    assert "its result holds NaN or infinity" in notes[-1]
+
+
 def test_a_function_that_only_prints_is_left_to_its_author(tmp_path):
     code = 'def greet(key):\n    """>>> greet(\'a\')"""\n    print({\'a\': 1}[key])\n'
     (tmp_path / "work.py").write_text(code)
-    _, (note,) = courses.course_around(tmp_path / "work.py")
+    _, (note,) = courses.course_of(courses.outline_around(tmp_path / "work.py"))
     assert "tests do not see what is printed" in note
 
 
