@@ -42,13 +42,18 @@ def candidates(
     named = _first(NAMES, parameter.name, re.fullmatch)
     if parameter.name.startswith("y") and _CLASSIFIES.search(f"{ast.unparse(code)} {docs}"):
         named = ["labels", *named]
+    if "node" in named and re.search(r"(?i)\b(graph|node)s?\b", docs):
+        named = ["node"]
+    used = kinds_by_use(parameter.name, code, functions, docs)
+    used = ["graph", *used] if "graph" in named and "dict" in used else used
     typed = annotated or _first(ANNOTATIONS, described, re.search)
     has_default = parameter.default is not parameter.empty
 
     by_kind = {
         **KINDS,
         "frame": [*frames_for(code, list(functions.values()), docs)],
-        "series": [*series_for(code)],
+        "series": [*series_for(code, docs)],
+        "graph": _graphs(docs),
         "records": [*records_for(code)],
         "sentence": [*_over_its_letters([code, *functions.values()]), *KINDS["sentence"]],
     }
@@ -69,7 +74,7 @@ def candidates(
             *of(typed if not has_default or not is_scalar else []),
         ],
         "its default value": _near(parameter.default) if has_default else [],
-        "its use": [] if is_scalar else list(of(kinds_by_use(parameter.name, code, functions))),
+        "its use": [] if is_scalar else list(of(used)),
         "its name": [] if typed else [each for each in of(named) if each or has_default],
         "its type": list(of(typed)),
         "having a default": [LEFT_OUT] if has_default else [],
@@ -142,6 +147,15 @@ def _fixed_widths(docs: str) -> Iterator[str]:
     return (f'matrices("n", {width})' for width in re.findall(r"\([a-zA-Z], ?([2-9])\)", docs))
 
 
+def _graphs(docs: str) -> list[str]:
+    """The function's own docstring comes first in `docs`, and so decides."""
+    said = re.search(r"(?i)\b(?:(acyclic|DAG)|(directed)|undirected)\b", docs)
+    way = "acyclic=True" if said and said[1] else "directed=True" if said and said[2] else ""
+    ways = dict.fromkeys([way, "acyclic=True" if way else ""])
+    forms = ("", "weighted=True")[:: -1 if re.search(r"(?i)(?<!un)weight", docs) else 1]
+    return [f"graphs({', '.join(filter(None, [w, form]))})" for form in forms for w in ways]
+
+
 def _over_its_letters(codes: Sequence[ast.AST]) -> list[str]:
     """Code that names a few single letters may take no others."""
     letters = {s for code in codes for s in strings_in(code) if len(s) == 1 and s.isalpha()}
@@ -162,7 +176,9 @@ def _like(value: Any, code: ast.AST, named: Sequence[str], rows: str) -> list[st
         plain = ".map(np.ndarray.tolist)" if isinstance(value, list) else ""
         return [s.replace("{n}", f'"{rows}"') + plain for kind in alike for s in KINDS[kind]]
     if isinstance(value, str):
-        free = [] if set(named) & {"column", "key"} else KINDS["str"]
+        kinds = ("sentence", "str") if " " in value else ("str",)
+        is_a_label = bool(set(named) & {"column", "key"})
+        free = [] if is_a_label else [each for kind in kinds for each in KINDS[kind]]
         return [*free, f"st.just({value!r})"]
     return _near(value)
 

@@ -7,6 +7,9 @@ from typing import Any
 
 _GROUPS = '("a", "b", "c")'
 _ABOUT_GAPS = re.compile(r"(?i)\b(fillna|dropna|isna|notna|isnull|interpolate|missing|NaNs?)\b")
+_ABOUT_DATES = re.compile(
+    r"DatetimeIndex|indexed by (date|day|time)|\.resample\(|\.index\.(year|month|day|week|date)"
+)
 _BY_WORD = {
     **dict.fromkeys(("int", "integer"), "int"),
     **dict.fromkeys(("float", "number"), "float"),
@@ -40,8 +43,10 @@ def frames_for(code: ast.AST, others: Sequence[ast.AST], docs: str) -> Iterator[
     yield from (_with_gaps(columns, gaps) for columns in ("", '["x", "y"]'))
 
 
-def series_for(code: ast.AST) -> Iterator[str]:
-    yield _with_gaps('["x"]', _has_gaps(code)) + '.map(lambda frame: frame["x"])'
+def series_for(code: ast.AST, docs: str) -> Iterator[str]:
+    is_dated = bool(_ABOUT_DATES.search(f"{docs} {ast.unparse(code)}"))
+    settings = ["missing=0.2"] * _has_gaps(code) + ["dated=True"] * is_dated
+    yield f"series({', '.join(settings)})"
 
 
 def records_for(code: ast.AST) -> Iterator[str]:

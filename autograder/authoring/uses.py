@@ -8,10 +8,12 @@ from autograder.authoring.vocabulary import DESCRIPTIONS, USES
 from autograder.release.reference_code import Function
 
 
-def kinds_by_use(name: str, code: ast.AST, functions: Mapping[str, Function]) -> list[str]:
-    """In `code`, and in those of the `functions` to which it is passed on."""
+def kinds_by_use(
+    name: str, code: ast.AST, functions: Mapping[str, Function], about: str = ""
+) -> list[str]:
+    """In `code`, in what is said `about` it, and in the `functions` to which it is passed on."""
     parts = re.split(r'(?ms)^ *(?:def [^\n]*|"""(.*?)"""$)', ast.unparse(code))
-    body, docs = "".join(parts[::2]), " ".join(filter(None, parts[1::2]))
+    body, docs = "".join(parts[::2]), " ".join(filter(None, [*parts[1::2], about])).replace("`", "")
     mention = rf"(?<![\w.])(?:self\.)?{re.escape(name)}\b"
     rows = (
         kinds

@@ -12,7 +12,10 @@ LABELS = ("labels({n})", "labels({n}, 2)", "labels({n}, (-1, 1))")
 _NAMES = '["ash", "birch", "hornbeam"]'
 _NAME, _ANY_NAME = f"st.sampled_from({_NAMES})", f'st.sampled_from({_NAMES[:-1]}, "pine", "yew"])'
 _WORD = 'st.sampled_from(["a", "up", "the", "The", "quick", "foxes", "jumping"])'
-_SENTENCE = f'st.lists({_WORD}, min_size=3, max_size=9).map(" ".join)'
+_PIECE = f'{_WORD[:-2]}, "up,", "well-fed", "42."])'
+_SENTENCE = f'st.lists({_PIECE}, min_size=3, max_size=9).map(" ".join)'
+_NODE, _EDGE = 'st.sampled_from("abcde")', 'st.permutations("abcde").map(lambda p: (p[0], p[1]))'
+_PRICED = f"st.builds(lambda edge, cost: (*edge, cost), {_EDGE}, st.integers(1, 99))"
 _VALUES = ("st.integers(1, 99)", f"st.lists({_NAME}, min_size=1, unique=True)", _SENTENCE)
 # The second has every key that a `_NAME` can be.
 _DICTS = (
@@ -46,6 +49,11 @@ KINDS = {
         "st.lists(st.tuples(st.integers(0, 9), st.integers(10, 19)), min_size=3, max_size=9)",
     ),
     "dict": tuple(each.format(values) for values in _VALUES for each in _DICTS),
+    "node": (_NODE,),
+    "edges": tuple(f"st.lists({each}, min_size=4, max_size=9)" for each in (_EDGE, _PRICED)),
+    "triples": (f"st.lists({_PRICED}, min_size=4, max_size=9)",),
+    "position": ("st.integers(0, 2)",),
+    "documents": (f"st.lists({_SENTENCE}, min_size=3, max_size=5)",),
     "words": (f"st.lists({_WORD}, min_size=3, max_size=9)",),
     "list": ("vectors({n}).map(np.ndarray.tolist)", "matrices({n}).map(np.ndarray.tolist)"),
     "ints": ("st.lists(st.integers(-9, 9), min_size=3, max_size=9)",),
@@ -68,17 +76,18 @@ ANNOTATIONS = (
     (r"(?i)(list|sequence|iterable)\[str", "columns words"),
     (r"(?i)(list|sequence|iterable)\[int", "ints"),
     (r"(?i)^(list|sequence|iterable)", "list"),
-    (r"(?i)^(dict|mapping)", "dict"),
+    (r"(?i)^(dict|mapping)", "dict graph"),
     (r"^float", "float fraction"),
     (r"^int", "int seed bound"),
     (r"^bool", "bool"),
-    (r"^str", "str column key name"),
+    (r"^str", "str column key name node"),
 )
 # In these, @ stands for the parameter.
 DESCRIPTIONS = (
-    (r"Series @|@ is a (\w+ )?Series", "series"),
+    (r"Series @|@( and \w+)? (is a|are) (\w+ )?Series", "series"),
     (r"@ is a (\w+ )?dict", "dict"),
     (r"@ is (text|a string)", "sentence str"),
+    (r"\bstrings? (\w+ (and|into|to) )?@", "str sentence"),
 )
 _ON_TEXT = r"\.(lower|upper|split|splitlines|strip|startswith|endswith|translate|isalpha)\("
 USES = (
@@ -90,7 +99,9 @@ USES = (
     (r"@\.(items|keys|values|get)\(", "dict"),
     (rf"@{_ON_TEXT}|\bre\.\w+\(.*@", "sentence str"),
     (rf"for (\w+) in @[\s\S]*\b\1{_ON_TEXT}|\.join\(@\)", "words"),
+    (r"for \w+, \w+ in (?=edges\b)@(?![.\[(])", "edges"),
     (r"for \w+, \w+ in @(?![.\[(])", "pairs"),
+    (r"for \w+, \w+, \w+ in @(?![.\[(])", "triples"),
     (r"\brange\([a-z]\w*, @", "bound int"),
     (r"\ba?range\((.*, )?@( [+-] 1)?[,)]|\[:@\]|\.(rolling|head|nlargest)\(@", "int"),
     (r"\blinspace\((\w+, )?@,|\bf\(@\)", "float"),
@@ -105,8 +116,13 @@ NAMES = (
     (r"t\d|dt", "float"),
     (r"lo|low|lower", "negative int"),
     (r"hi|high|upper", "float bound"),
-    (r"start", "int"),
-    (r"end|stop", "bound"),
+    (r"start", "int node"),
+    (r"end|stop", "bound node"),
+    (r"node|source|goal|origin|destination", "node"),
+    (r"graph|adj\w*", "graph"),
+    (r"edges", "edges"),
+    (r"i|j|index|position", "position"),
+    (r"width", "int bound"),
     (r"df\w*|\w*_df|frame|table", "frame"),
     (r"series", "series"),
     (r"by|key|group(_col\w*)?", "key"),
@@ -123,12 +139,13 @@ NAMES = (
         "vector float matrix",
     ),
     (r"lr|learning_rate|step(_size)?|\w*(rate|frac|fraction|ratio)|test_size|p|q", "fraction int"),
-    (r"lam\w*|alpha|sigma|gamma|eta|epsilon|radius|scale|threshold|t|temperature", "float"),
+    (r"lam\w*|alpha|sigma|gamma|eta|epsilon|radius|scale|threshold|height|t|temperature", "float"),
     (r"[kmnd]|degree|steps|epochs|size|window|bins|count", "int"),
     (r"f|g|fn|func\w*|phi|kernel|loss", "function"),
     (r"word|string", "str"),
     (r"text|sentence", "sentence str"),
     (r"(\w+_)?name", "name"),
-    (r"words|tokens", "words"),
+    (r"\w*words|tokens", "words"),
+    (r"documents|docs|texts|sentences|corpus|lines", "documents"),
 )
 LAST_RESORT = "vector matrix float int frame str name"

@@ -25,6 +25,9 @@ def command(course: Course, out: Path) -> None:
             "If it should, list it in course.toml.",
             err=True,
         )
+    if course.drop:
+        dropped = ", ".join(sorted(course.drop))
+        click.echo(f"Not graded, since course.toml has them under `drop`: {dropped}.", err=True)
     total = points(course.points)
     click.echo(f"{handout}: for students. It holds no solution or hidden test.")
     click.echo(

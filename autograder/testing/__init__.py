@@ -8,9 +8,11 @@ from autograder.testing.matching import matches_reference
 from autograder.testing.strategies import (
     frames,
     generators,
+    graphs,
     labels,
     matrices,
     regression_problems,
+    series,
     vectors,
 )
 from autograder.testing.student import last_call
@@ -24,10 +26,12 @@ __all__ = [
     "checks",
     "frames",
     "generators",
+    "graphs",
     "labels",
     "last_call",
     "matches_reference",
     "matrices",
     "regression_problems",
+    "series",
     "vectors",
 ]

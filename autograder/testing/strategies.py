@@ -10,6 +10,7 @@ of a test: "d" is 2 to 4, "n" is 2 to 8 more than "d", and any other is 2 to 6. 
 
 import itertools
 import math
+import string
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -17,7 +18,16 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import NDArray
 
-__all__ = ["frames", "generators", "labels", "matrices", "regression_problems", "vectors"]
+__all__ = [
+    "frames",
+    "generators",
+    "graphs",
+    "labels",
+    "matrices",
+    "regression_problems",
+    "series",
+    "vectors",
+]
 
 Array = NDArray[Any]
 Size = int | tuple[int, int] | str
@@ -109,6 +119,52 @@ def frames(
         return pd.DataFrame(made, index)
 
     return _sized(frame, rows)
+
+
+def series(
+    length: Size = "n", *, missing: float = 0, dated: bool = False
+) -> st.SearchStrategy[Any]:
+    """Series of floats, with labels and missing values as in `frames`.
+
+    If `dated`, the index is consecutive days, over the end of a year.
+    """
+    import pandas as pd
+
+    def column(frame: Any) -> Any:
+        first = pd.Timestamp("2024-01-01") - pd.Timedelta(days=len(frame) // 2)
+        return (
+            frame["x"].set_axis(pd.date_range(first, periods=len(frame))) if dated else frame["x"]
+        )
+
+    return frames(["x"], length, missing=missing).map(column)
+
+
+def graphs(
+    nodes: Size = (5, 7), *, directed: bool = False, acyclic: bool = False, weighted: bool = False
+) -> st.SearchStrategy[dict[str, Any]]:
+    """Dicts from the nodes "a", "b", ... to lists of their neighbours, unordered and with no loops.
+
+    If `weighted`, each list is a dict from neighbour to a whole weight. No two edges share one.
+    An `acyclic` graph is directed too.
+    """
+
+    def graph(rng: np.random.Generator, n: int) -> dict[str, Any]:
+        if n > len(string.ascii_lowercase):
+            raise ValueError(f"graphs() has a letter for each node, and so too few for {n}")
+        names = rng.permutation(list(string.ascii_lowercase[:n])).tolist()
+        pairing = itertools.permutations if directed and not acyclic else itertools.combinations
+        pairs = list(pairing(names, 2))
+        count = min(len(pairs), int(rng.integers(n // 2, 2 * n + 1)))
+        weights = 1 + rng.choice(4 * count + 1, count, replace=False)
+        made: dict[str, dict[str, int]] = {name: {} for name in rng.permutation(names).tolist()}
+        for at, weight in zip(rng.permutation(len(pairs)), weights.tolist(), strict=False):
+            tail, head = pairs[at]
+            made[tail][head] = weight
+            if not (directed or acyclic):
+                made[head][tail] = weight
+        return made if weighted else {name: list(heads) for name, heads in made.items()}
+
+    return _sized(graph, nodes)
 
 
 def _column(rng: np.random.Generator, n: int, kind: Any) -> Array:

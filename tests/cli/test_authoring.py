@@ -149,3 +149,30 @@ def test_a_damaged_cache_is_recorded_again(starter_copy, tmp_path, monkeypatch):
     stored = tmp_path / "cache" / "recordings" / recording_key(course)
     stored.write_bytes(stored.read_bytes()[:-1] + b"?")
     assert recording_for(course) == recording
+
+
+def test_a_later_short_test_is_one_of_an_edge(starter_copy):
+    code = """
+from autograder.testing import matches_reference
+test_center_one_value = matches_reference("center", x=np.ones(1))
+test_ties = checks("center", weight=0.25)(matches_reference("center", x=np.ones(3)))
+"""
+    add_test(starter_copy, code)
+    gate, *others = hidden_key(load_course(starter_copy)).suite["center"]
+    assert gate.path.name != "test_more.py" and not any(each.mark.gate for each in others)
+    assert {each.title: each.mark.weight for each in others if each.mark.is_short} == {
+        "center does what its docstring says: one value.": 1,
+        "center does what its docstring says: ties.": 0.25,
+    }
+
+
+def test_an_example_that_fails_the_reference_is_shown(starter_copy):
+    code = "from autograder.testing import matches_reference\n"
+    add_test(
+        starter_copy,
+        code + 'test_it = matches_reference("center", x=(np.ones((2, 3)), [[None] * 3] * 2))',
+    )
+    with pytest.raises(
+        CourseError, match=r"The example has x=\(<ndarray of shape \(2, 3\)>, \[\[None"
+    ):
+        hidden_key(load_course(starter_copy))

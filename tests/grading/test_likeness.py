@@ -134,6 +134,14 @@ def slips_of(text, name="f"):
         ("x.mean()", "x.sum()", "takes a sum where it should take a mean"),
         ("x.sum(axis=0)", "x.sum(axis=1)", "takes a sum along the wrong axis"),
         ("np.max(x)", "np.max(x[:-1])", "leaves the last item out of a maximum"),
+        ("x | x.T", "x", "leaves out the step that makes a matrix symmetric"),
+        ("x.agg('sum')", "x.agg('count')", "takes a count where it should take a sum"),
+        ("sorted(x, reverse=True)", "sorted(x, reverse=False)", "sorts the wrong way round"),
+        (
+            "x.groupby('a').diff()",
+            "x.groupby([0] * len(x)).diff()",
+            "takes all rows together, where it should go group by group",
+        ),
         ("x[x > y]", "x", "keeps items that a condition should leave out"),
         ("1 if y == 0 else x", "x", "leaves out a special case, which compares `y` with 0"),
         (

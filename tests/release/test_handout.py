@@ -104,7 +104,9 @@ def test_the_build_refuses_a_solved_stub(starter_copy):
         check_handout(load_course(starter_copy), {})
 
 
-def test_the_build_warns_of_a_stub_that_earns_nothing(starter_copy, run_cli):
+def test_the_build_warns_of_work_that_earns_nothing(starter_copy, run_cli):
+    settings = starter_copy / "assignments/course.toml"
+    settings.write_text(f'drop = ["spread"]\n{settings.read_text()}')
     abstract = "\n\nclass Scaler:\n    def scale(self, x):\n        raise NotImplementedError\n"
     for folder, body in (("reference", "return 0"), ("assignments", "raise NotImplementedError")):
         with (starter_copy / folder / "scaling.py").open("a") as file:
@@ -113,6 +115,7 @@ def test_the_build_warns_of_a_stub_that_earns_nothing(starter_copy, run_cli):
     assert done.returncode == 0
     (warning,) = (line for line in done.stderr.split("\n") if line.startswith("Warning"))
     assert re.search(r"scaling\.py, line \d+: skew is left for students to write", warning)
+    assert "under `drop`: spread." in done.stderr
 
 
 @pytest.mark.parametrize("assignment", ["all", "lab-linear-models"])

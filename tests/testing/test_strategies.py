@@ -1,3 +1,6 @@
+from datetime import timedelta
+from graphlib import TopologicalSorter
+
 import numpy as np
 import pytest
 from hypothesis import find, given, settings
@@ -5,9 +8,11 @@ from hypothesis import find, given, settings
 from autograder.testing.strategies import (
     frames,
     generators,
+    graphs,
     labels,
     matrices,
     regression_problems,
+    series,
     vectors,
 )
 
@@ -29,6 +34,25 @@ def test_values_are_generic(X, small, problem):
     assert np.linalg.matrix_rank(X) == min(X.shape)
     assert small.min() > 0 and small.max() < 1e-3 and len(set(small)) == 50
     assert np.linalg.cond(problem[0]) < 100 and np.linalg.lstsq(*problem)[1] > 0
+
+
+@seeded
+@given(series(missing=0.2, dated=True), series(), vectors())
+def test_a_dated_series_runs_over_the_end_of_a_year(dated, plain, y):
+    assert len(dated) == len(plain) == len(y)
+    assert dated.isna().any() and plain.notna().all()
+    assert set(np.diff(dated.index.date)) == {timedelta(days=1)}
+    assert dated.index.year.nunique() == 2
+
+
+@seeded
+@given(graphs(weighted=True), graphs(acyclic=True), graphs(3, directed=True))
+def test_graphs_are_of_the_kind_asked_for(roads, tasks, links):
+    assert all(roads[v][u] == cost for u in roads for v, cost in roads[u].items())
+    assert sorted(TopologicalSorter(tasks).static_order()) == sorted(tasks)
+    assert sorted(links) == ["a", "b", "c"]
+    for graph in (roads, tasks, links):
+        assert any(graph.values()) and not any(u in graph[u] for u in graph)
 
 
 @seeded

@@ -130,7 +130,7 @@ def blows_up(evidence: Evidence) -> str:
             return (
                 f"On some inputs {subject} blows up, to 1e20 times the right size or more. An "
                 "iteration does that when its step is too long or goes the wrong way, and so does "
-                "an exponent of the wrong sign or a division by nearly 0."
+                "a large exponent or a division by nearly 0."
             )
     return ""
 

@@ -191,7 +191,7 @@ def _named_relations(wrong: Sequence[Pair], variety: int) -> Iterator[Relation]:
     got, right, whole = _all_entries(wrong)
     if whole and abs(offset := float(np.median(got - right))) == 1:
         words = f"is always 1 too {'large' if offset > 0 else 'small'}"
-        yield f"{words}. Check where you start counting: indices start at 0", _line(1, offset)
+        yield f"{words}. Check what you count, and from where: indices start at 0", _line(1, offset)
     if variety < 2 + whole:
         return
     # With n = 1, zeros would fit any factor of n - 1, and with one n, so would a constant factor.

@@ -15,8 +15,8 @@ from autograder.grading.diagnoses.chance import bits_in
 from autograder.grading.diagnoses.evidence import Evidence
 from autograder.grading.function_run import FunctionRun
 from autograder.grading.likeness.imitation import Imitator
-from autograder.grading.likeness.slips import Slip, slips_at
-from autograder.grading.likeness.terms import Terms
+from autograder.grading.likeness.slips import slips_at
+from autograder.grading.likeness.terms import Slip, Terms
 from autograder.grading.repairs.drafts import Draft
 from autograder.grading.repairs.trials import OutOfTime
 from autograder.sandbox.pipe import WorkerLost
@@ -33,6 +33,8 @@ class _Variant(NamedTuple):
 
 def about_a_likeness(run: FunctionRun, evidence: Evidence) -> str:
     hint = ""
+    if not evidence.unique:  # A solver's formulas are derived, and are not the docstring's.
+        return hint
     with (
         contextlib.closing(Imitator(run, evidence)) as imitator,
         contextlib.suppress(WorkerLost, OutOfTime, CourseError),

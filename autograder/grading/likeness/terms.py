@@ -4,6 +4,7 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from typing import NamedTuple
 
 from autograder.common.syntax_places import is_text
 from autograder.grading.repairs.drafts import Draft
@@ -33,6 +34,12 @@ _FORMS = ("array", "asarray", "astype", "copy", "float", "int", "ravel", "reshap
 _SMALL = 1e-5
 _MOST_LINKS = 10  # from a variable back to its origin: two may be set to each other
 SOME_TERM = "a term"
+
+
+class Slip(NamedTuple):
+    node: ast.AST  # what stands in the place instead
+    words: str  # They complete "a function that ...".
+    is_common: bool = True  # Only these are tried in pairs.
 
 
 class Terms:
@@ -119,6 +126,15 @@ class Terms:
                 for value in self._values.get(name, ()):
                     self._parameters_in(value, seen)
         return [name for name in self._parameters if name in seen]
+
+
+def without_a_case(test: ast.expr, terms: Terms) -> str:
+    match terms.origin_of(test):
+        case ast.Compare(left=left, comparators=[right]):
+            first, second = map(terms.words_for, (left, right))
+            if not (first.startswith(SOME_TERM) or second.startswith(SOME_TERM)):
+                return f"leaves out a special case, which compares {first} with {second}"
+    return "leaves out a special case"
 
 
 def with_article(noun: str) -> str:
