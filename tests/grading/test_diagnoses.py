@@ -297,6 +297,14 @@ def test_an_edge_case_does_not_hide_what_holds_on_ordinary_inputs():
     assert "always 2 times" in said and "Special cases may differ" in said
 
 
+@pytest.mark.parametrize(
+    ("change", "said"), [(lambda lam: lam / 2, "lam were lam / 2"), (lambda lam: 1.0, "no effect")]
+)
+def test_a_call_that_leaves_a_default_hides_no_fault_in_that_parameter(change, said):
+    calls = [*CALLS, {"X": CALLS[0]["X"]}]
+    assert said in hint(lambda X, lam=1.0: f(X, change(lam)), lambda X, lam=1.0: f(X, lam), calls)
+
+
 def test_a_failure_on_integers_is_confirmed_with_floats():
     def halve(x):
         x /= 2

@@ -23,6 +23,7 @@ skew = 1
 is_spiky = 1
 kurtosis = 1
 "Meter.read" = 1
+scaled = 1
 [imports]
 numpy = []
 """
@@ -48,13 +49,18 @@ class Meter:
         self.gain = gain
 
     def read(self, x):
-{READ}"""
+{READ}
+def scaled(x):
+    return x / np.where(np.ptp(x) > 0, np.ptp(x), 1)
+"""
 TESTS = """
 floors = st.sampled_from([0.5, 1.5, 2.5])
 test_skew = matches_reference("skew", x=vectors(), floor=floors)
 test_is_spiky = matches_reference("is_spiky", x=vectors())
 test_kurtosis = matches_reference("kurtosis", x=vectors())
 test_read = matches_reference("Meter.read", gain=floors.map(np.exp), x=vectors())
+test_scaled = matches_reference("scaled", x=vectors())
+test_scaled_constant = matches_reference("scaled", x=vectors().map(lambda x: x * 0 + x[0]))
 """
 # No one edit of this makes it right: the mean is never worked out.
 UNCENTRED = """\
@@ -89,6 +95,11 @@ def test_two_slips_are_both_named(lost):
 def test_a_method(lost):
     mine = "        return sum(map(np.tanh, x)) / np.log(self.gain + x.std())\n"
     assert lost(READ, mine)["Meter.read"].hint == f"{ACTS}forgets to subtract a minimum."
+
+
+def test_a_missing_guard_is_not_taken_for_a_slip_at_its_boundary(lost):
+    hint = lost("np.where(np.ptp(x) > 0, np.ptp(x), 1)", "(max(x) - min(x))")["scaled"].hint
+    assert hint == f"{ACTS}leaves out a special case."
 
 
 def test_another_method_altogether_has_no_likeness(lost):

@@ -82,6 +82,7 @@ _ON_ORDINARY = {
     parameters.other_array,
     values.loose_relation,
 }
+_ABOUT_PARAMETERS = {parameters.no_effect, parameters.other_value, parameters.swapped}
 # These only narrow the search.
 ROUGH: tuple[Rule, ...] = (
     conduct.blows_up,
@@ -135,6 +136,12 @@ def describe(evidence: Evidence, rules: Sequence[Rule] = EXACT) -> str:
         mended, remark = shapes.in_right_shape(evidence)
         if not hint and remark:
             hint = diagnose(evidence := mended, rules)
+            hint += remark * bool(hint)
+        # A test of a default leaves out the very parameter that may be to blame.
+        most = max(len(s.arguments) for s in evidence.samples)
+        full = replace(evidence, samples=[s for s in evidence.samples if len(s.arguments) == most])
+        if not hint and len(full.samples) < len(evidence.samples) and len(full.wrong) > 2:
+            hint = diagnose(full, [rule for rule in rules if rule in _ABOUT_PARAMETERS])
             hint += remark * bool(hint)
         ordinary = replace(evidence, samples=[s for s in evidence.samples if s.ordinary])
         if not hint and len(ordinary.wrong) > 2 and (hint := diagnose(ordinary, on_ordinary)):

@@ -52,7 +52,9 @@ def about_a_likeness(run: FunctionRun, evidence: Evidence) -> str:
         drafts = imitator.drafts(wrong)
         exercises = [exercise.name for exercise in run.answer_key.course.all_exercises]
         for count in (1, 2)[: 1 + (bits >= _BITS_FOR_TWO)]:
-            variants = (v for draft in drafts for v in _variants(draft, exercises, count))
+            # A rare slip can have a common one's effect, as >= has where > guards a special case.
+            kinds = (True, False) if count == 1 else (True,)
+            variants = (v for k in kinds for d in drafts for v in _variants(d, exercises, count, k))
             for slips, code in islice(variants, _MOST_VARIANTS):
                 if not imitator.imitates(code, wrong):
                     continue
@@ -65,14 +67,16 @@ def about_a_likeness(run: FunctionRun, evidence: Evidence) -> str:
     return hint
 
 
-def _variants(draft: Draft, exercises: Sequence[str], count: int) -> Iterator[_Variant]:
+def _variants(
+    draft: Draft, exercises: Sequence[str], count: int, common: bool
+) -> Iterator[_Variant]:
     terms, seen = Terms(draft, exercises), set()
 
     def extended(earlier: Sequence[Slip]) -> Iterator[_Variant]:
         # The innermost first, since it tells the least that explains the results.
         for place in reversed(draft.places()):
             for slip in slips_at(place, terms):
-                if count > 1 and not slip.is_common:
+                if slip.is_common != common:
                     continue
                 with place.holding(slip.node):
                     if len(slips := [*earlier, slip]) < count:

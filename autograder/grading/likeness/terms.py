@@ -39,7 +39,7 @@ SOME_TERM = "a term"
 class Slip(NamedTuple):
     node: ast.AST  # what stands in the place instead
     words: str  # They complete "a function that ...".
-    is_common: bool = True  # Only these are tried in pairs.
+    is_common: bool = True  # These are tried first, and only these in pairs.
 
 
 class Terms:
