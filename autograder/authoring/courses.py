@@ -25,7 +25,7 @@ from autograder.errors import CourseError, InputError, disk_fault
 from autograder.submissions.source import SourceFile
 from autograder.testing import __all__ as testing_names
 
-SECONDS_A_FUNCTION = 60
+SECONDS_A_FUNCTION, _SECONDS_FOR_DEFAULTS = 60, 10
 _README = """\
 # {title}
 
@@ -112,7 +112,7 @@ def course_of(outline: Outline) -> tuple[Files, list[str]]:
             solution,
             plans,
             files,
-            any("frames(" in code_of(p) for p in plans if not p.problem),
+            any(re.search(r"\b(frames|series)\(", code_of(p)) for p in plans if not p.problem),
         ),
         f"tests/hidden/test_{solution.module}.py": tests,
     }
@@ -177,6 +177,11 @@ def _plans(solution: Solution, files: Files, origin: Path) -> list[Plan]:
                     except multiprocessing.TimeoutError:
                         plans.append(_unplanned(solution, name))
                         break
+                    try:
+                        search = pool.apply_async(trials.with_defaults, (solution, plans[-1]))
+                        plans[-1] = search.get(_SECONDS_FOR_DEFAULTS)
+                    except multiprocessing.TimeoutError:
+                        break
     return [_made_visible(plan, plans) for plan in plans]
 
 
@@ -221,6 +226,8 @@ def _notes(solution: Solution, plan: Plan) -> Iterator[str]:
     for argument in (a for a in own if not a.candidate.clue):
         guess = f"It runs on {argument.candidate.strategy}, a guess: check that."
         yield f"{name}: could not infer a strategy for {argument.parameter}. {guess}"
+    if plan.bare_steps != plan.steps and not plan.with_defaults:
+        yield f"{name}: no test uses its defaults, with which it failed, varied or was slow."
     code = ast.unparse(solution.functions[name])
     if re.search(r"\b(eigh?|eigsh|svd|qr)\(", code):
         yield f"{name}: right answers may differ in sign or order. If so, test a property instead."

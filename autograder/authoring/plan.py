@@ -1,7 +1,7 @@
 """How one exercise is to be tested, and that plan as the code of a test."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from autograder.authoring.clues import Candidate
 
@@ -39,6 +39,16 @@ class Plan:
     @property
     def arguments(self) -> list[Argument]:
         return [argument for step in self.steps for argument in step.arguments]
+
+    @property
+    def bare_steps(self) -> tuple[Step, ...]:
+        """Less its own optional arguments, and those of a constructor that it follows directly."""
+        kept = len(self.steps) - 1 if len(self.steps) > 2 else 0
+        bare = (
+            replace(step, arguments=tuple(a for a in step.arguments if not a.is_optional))
+            for step in self.steps[kept:]
+        )
+        return (*self.steps[:kept], *bare)
 
     @property
     def test(self) -> str:

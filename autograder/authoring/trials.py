@@ -76,7 +76,7 @@ def find_plan(solution: Solution, exercise: str, earlier: Sequence[Plan]) -> Pla
     for setup, targets in ways:
         for steps in _attempts(solution, module, setup, targets):
             try:
-                return _with_defaults(module, _tried(module, Plan(exercise, steps)))
+                return _tried(module, Plan(exercise, steps))
             except _Unfit as reason:
                 if first is None or first.problem.startswith(_NOTHING_SUITS):
                     first = Plan(exercise, steps, problem=str(reason))
@@ -93,17 +93,11 @@ def find_plan(solution: Solution, exercise: str, earlier: Sequence[Plan]) -> Pla
     return first
 
 
-def _with_defaults(module: ModuleType, plan: Plan) -> Plan:
+def with_defaults(solution: Solution, plan: Plan) -> Plan:
     """A default such as None often stands for a case that no drawn value reaches."""
-    # A constructor's defaults are tried with the method that follows it directly.
-    kept = len(plan.steps) - 1 if len(plan.steps) > 2 else 0
-    bare = (
-        replace(step, arguments=tuple(a for a in step.arguments if not a.is_optional))
-        for step in plan.steps[kept:]
-    )
-    if (steps := (*plan.steps[:kept], *bare)) != plan.steps:
+    if not plan.problem and plan.bare_steps != plan.steps:
         with contextlib.suppress(Exception, SystemExit):
-            second = _tried(module, Plan(plan.exercise, steps))
+            second = _tried(sys.modules[solution.module], Plan(plan.exercise, plan.bare_steps))
             if second.returns or second.sets == plan.sets:  # Only these will be documented.
                 return replace(plan, with_defaults=second)
     return plan

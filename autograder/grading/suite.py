@@ -5,7 +5,6 @@ import inspect
 import os
 import re
 import sys
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -84,6 +83,11 @@ def load_hidden_suite(course: Course) -> Suite:
                 f"{folder}: {function} has points but no test. "
                 f'Add one, such as test_it = matches_reference("{function}", ...).'
             )
+        if not gates and any(check.mark.is_short for check in suite[function]):
+            raise CourseError(
+                f"{folder}: {function} has several tests by matches_reference. Name the one on "
+                f"ordinary inputs test_{function.replace('.', '_')}, which makes it the gate."
+            )
         if len(gates) != 1:
             raise CourseError(
                 f"{course.hidden_tests}: {function} needs exactly one test marked gate=True, "
@@ -108,25 +112,32 @@ def _by_function(checks: Sequence[Check], course: Course) -> Suite:
 
 
 def _with_implied_gates(checks: Sequence[Check]) -> list[Check]:
-    """A function's only test is its gate. So is its first short one, unless another says it is."""
-    counts = Counter(check.mark.function for check in checks)
-    gated = {c.mark.function for c in checks if c.mark.gate and not c.mark.is_short}
+    """Their order decides nothing, or an edge's test could become the gate by accident."""
     settled = []
     for check in checks:
-        mark, title = check.mark, check.title
-        gate = counts[mark.function] == 1 or mark.gate
-        if mark.is_short and (mark.function in gated or not gate):
-            gate, title = False, f"{mark.function} does what its docstring says: {_case_of(check)}."
-        if gate:
-            gated.add(mark.function)
-        settled.append(replace(check, title=title, mark=replace(mark, gate=gate)))
+        siblings = [c for c in checks if c.mark.function == check.mark.function]
+        if _implied_gate(siblings) is check:
+            check = replace(check, mark=replace(check.mark, gate=True))
+        elif check.mark.is_short and not check.mark.gate and (case := _case_of(check)):
+            title = f"{check.mark.function} does what its docstring says: {case}."
+            check = replace(check, title=title)
+        settled.append(check)
     return settled
+
+
+def _implied_gate(checks: Sequence[Check]) -> Check | None:
+    """A function's only test, its only short one, or the short one with just its name."""
+    if any(check.mark.gate for check in checks):
+        return None
+    short = [check for check in checks if check.mark.is_short]
+    named = [check for check in short if not _case_of(check)]
+    return next((group[0] for group in (checks, short, named) if len(group) == 1), None)
 
 
 def _case_of(check: Check) -> str:
     """What the test's name says besides the function's."""
-    own = rf"^test_?(?:(?:{check.mark.function.replace('.', '_|')}_)(?=.))*"
-    return re.sub(own, "", check.name, flags=re.IGNORECASE).replace("_", " ")
+    own = rf"(?i)^test_?(?:(?:{check.mark.function.replace('.', '|')})(?:_|$))*"
+    return re.sub(own, "", check.name).replace("_", " ")
 
 
 def _of_others(folder: Path, course: Course) -> list[Path]:

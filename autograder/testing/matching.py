@@ -33,7 +33,9 @@ _ACCIDENTS = (TypeError, AttributeError, NameError, IndexError, OSError, NotImpl
 
 
 def matches_reference(function: str, /, *joint: Any, **strategies: Any) -> Callable[..., None]:
-    """A test that `function` gives the reference's answers. Its first such test is its gate.
+    """A test that `function` gives the reference's answers.
+
+    It is the gate if it is the function's only such test, or the one named `test_<function>`.
 
     Each keyword gives a parameter a strategy, or one fixed value. A strategy without a keyword
     draws several arguments that belong together: a dict by name, or a tuple in order.
@@ -54,7 +56,7 @@ def matches_reference(function: str, /, *joint: Any, **strategies: Any) -> Calla
     test.__doc__ = f"{function} does what its docstring says, on ordinary inputs."
     drawing = given(together=st.tuples(*joint), named=st.fixed_dictionaries(by_name))(test)
     caller = sys._getframe(1)
-    mark = Mark(function, Fraction(1), True, line=caller.f_lineno)
+    mark = Mark(function, Fraction(1), False, line=caller.f_lineno)
     return marked(drawing, mark, caller.f_globals)
 
 

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import tomllib
 
 import pytest
 
@@ -178,6 +179,16 @@ def test_a_default_that_stands_for_a_case_is_tested(run_cli, tmp_path):
     said = run_cli("grade", "wrong", "--course", "made", cwd=tmp_path).stdout
     assert "0.5 / 1 points" in said
     assert "total does what its docstring says: with default arguments." in said
+
+
+def test_a_slow_default_costs_only_its_own_test_and_a_series_brings_pandas(tmp_path, monkeypatch):
+    monkeypatch.setattr(courses, "_SECONDS_FOR_DEFAULTS", 0.5)
+    code = "def f(s, n_steps=None):\n    while not n_steps: pass\n    return s.shift(n_steps)\n"
+    (tmp_path / "work.py").write_text(code)
+    files, notes = courses.course_of(courses.outline_around(tmp_path / "work.py"))
+    settings = tomllib.loads(files["assignments/course.toml"].decode())
+    assert settings["drop"] == [] and "pandas" in settings["imports"]
+    assert "no test uses its defaults" in notes[-1]
 
 
 def test_a_test_that_fails_its_own_solution_is_left_to_the_author(run_cli, tmp_path):

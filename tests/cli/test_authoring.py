@@ -9,6 +9,7 @@ from autograder.course.digests import recording_key
 from autograder.errors import CourseError, InputError
 from autograder.grading.grader import Grader
 from autograder.grading.recording import hidden_key, recording_for, sources_in
+from autograder.grading.suite import load_hidden_suite
 from autograder.submissions.submission import Submission
 
 HEADER = """import numpy as np
@@ -151,7 +152,7 @@ def test_a_damaged_cache_is_recorded_again(starter_copy, tmp_path, monkeypatch):
     assert recording_for(course) == recording
 
 
-def test_a_later_short_test_is_one_of_an_edge(starter_copy):
+def test_a_short_test_beside_a_gate_is_one_of_an_edge(starter_copy):
     code = """
 from autograder.testing import matches_reference
 test_center_one_value = matches_reference("center", x=np.ones(1))
@@ -164,6 +165,29 @@ test_ties = checks("center", weight=0.25)(matches_reference("center", x=np.ones(
         "center does what its docstring says: one value.": 1,
         "center does what its docstring says: ties.": 0.25,
     }
+
+
+SHORT = "matches_reference('center', x=np.ones(2))"
+
+
+@pytest.mark.parametrize(
+    ("tests", "gate"),
+    [
+        (f"test_edge = {SHORT}\ntest_center = checks('center', 3)({SHORT})", "test_center"),
+        (f"test_center = {SHORT}\ntest_all = checks('center', gate=True)({SHORT})", "test_all"),
+        (f"test_a = {SHORT}\ntest_b = {SHORT}", ""),
+    ],
+)
+def test_the_order_of_short_tests_does_not_choose_the_gate(starter_copy, tests, gate):
+    path = starter_copy / "tests" / "hidden" / "test_scaling.py"
+    path.write_text(path.read_text().replace('"center", weight=2, gate=True', '"center"'))
+    add_test(starter_copy, f"from autograder.testing import matches_reference\n{tests}")
+    if gate:
+        checks = load_hidden_suite(load_course(starter_copy))["center"]
+        assert [check.name for check in checks if check.mark.gate] == [gate]
+    else:
+        with pytest.raises(CourseError, match="Name the one on ordinary inputs test_center,"):
+            load_hidden_suite(load_course(starter_copy))
 
 
 def test_an_example_that_fails_the_reference_is_shown(starter_copy):

@@ -44,7 +44,6 @@ def kurtosis(x):
     return skew(x**2, 1.0)
 
 class Meter:
-    '''It keeps its gain.'''
     def __init__(self, gain):
         self.gain = gain
 
@@ -125,7 +124,7 @@ def slips_of(text, name="f"):
     for place in draft.places():
         for slip in slips_at(place, terms):
             with place.holding(slip.node):
-                assert marshal.loads(draft.compiled()).co_name == name
+                assert marshal.loads(draft.compiled()).co_qualname == name
                 found[ast.unparse(draft.function.body[-1])] = slip.words
     return found
 
@@ -136,6 +135,7 @@ def slips_of(text, name="f"):
         ("x / len(x)", "x", "forgets to divide by a count"),
         ("x / (x.shape[0] - 1)", "x / x.shape[0]", "forgets to subtract 1 from a count"),
         ("x + 1e-08", "x", "forgets to add a small constant to `x`"),
+        ("x * 1.4826", "x", "forgets to multiply by a constant"),
         ("x * y", "x", "forgets to multiply by `y`"),
         ("x - y", "y - x", "takes a difference the wrong way round"),
         ("x - earlier(y)", "x", "forgets to subtract the result of earlier"),
@@ -164,6 +164,23 @@ def slips_of(text, name="f"):
 )
 def test_a_slip_is_told_in_words(right, wrong, words):
     assert slips_of(f"def f(x, y):\n    return {right}\n")[f"return {wrong}"] == words
+
+
+@pytest.mark.parametrize("step", ["w += b", "w = w + b", "(w := b)", "w, _ = b"])
+def test_a_variable_that_changes_is_not_told_by_its_first_value(step):
+    said = slips_of(f"def f(x):\n    w = 0\n    for b in x:\n        {step}\n    return x / w\n")
+    assert said["return x"].startswith("forgets to divide by a term")
+
+
+def test_only_an_attribute_that_the_constructor_takes_is_named():
+    text = """class A:
+    def __init__(self, gain):
+        "It works out self.trick."
+    def f(self, x):
+        return x * self.gain - self.trick
+"""
+    said = " ".join(slips_of(text, "A.f").values())
+    assert "`self.gain`" in said and "trick" not in said
 
 
 def test_no_name_is_told_that_the_handout_lacks():

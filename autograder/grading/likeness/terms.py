@@ -1,12 +1,10 @@
-"""Words for a part of the reference's code. Of its names, only those in the handout are used."""
+"""Words for a part of the reference's code. Of its names, only those in signatures are used."""
 
 import ast
-import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
-from autograder.common.syntax_places import is_text
 from autograder.grading.repairs.drafts import Draft
 from autograder.grading.repairs.expressions import called_name
 
@@ -32,6 +30,7 @@ NOUNS = {
 # These only change a value's form.
 _FORMS = ("array", "asarray", "astype", "copy", "float", "int", "ravel", "reshape", "to_numpy")
 _SMALL = 1e-5
+_NO_SECRET = (0, 0.5, 1, 2)  # Any other number may be for the student to work out.
 _MOST_LINKS = 10  # from a variable back to its origin: two may be set to each other
 SOME_TERM = "a term"
 
@@ -45,16 +44,16 @@ class Slip(NamedTuple):
 class Terms:
     def __init__(self, draft: Draft, exercises: Collection[str]) -> None:
         function, self.exercises = draft.function, exercises
-        texts = (ast.unparse(node) for node in ast.walk(draft.owner or function) if is_text(node))
-        self._documented = set(re.findall(r"\w+", " ".join(texts)))
+        methods = getattr(draft.owner, "body", ())
+        makers = (node for node in methods if getattr(node, "name", "") == "__init__")
+        self._settings = {name for maker in makers for name in _parameters_of(maker)}
         self._values: defaultdict[str, list[ast.expr]] = defaultdict(list)
         used = (node for node in ast.walk(function) if isinstance(node, ast.Name))
-        self._bound = {node.id for node in used if isinstance(node.ctx, ast.Store)}
+        self._bound = Counter(node.id for node in used if isinstance(node.ctx, ast.Store))
         for node in ast.walk(function):
             if isinstance(node, ast.Assign):
                 self._note(node.targets[0], node.value)
-        names = [node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)]
-        self._bound |= {*names}
+        self._bound.update(names := _parameters_of(function))
         # A helper's parameters mean nothing to the student.
         is_given = any(function.name == each.rpartition(".")[2] for each in exercises)
         self._parameters = [name for name in names if name != "self"] if is_given else []
@@ -62,10 +61,11 @@ class Terms:
     def words_for(self, node: ast.expr) -> str:
         match node := self.origin_of(node):
             case ast.Constant(value=int() | float() as number):
-                return "a small constant" if 0 < abs(number) < _SMALL else f"{number:g}"
+                size = "a small constant" if abs(number) < _SMALL else "a constant"
+                return f"{number:g}" if number in _NO_SECRET else size
             case ast.Name(id=name) if name in self._parameters:
                 return f"`{name}`"
-            case ast.Attribute(value=ast.Name(id="self"), attr=name) if name in self._documented:
+            case ast.Attribute(value=ast.Name(id="self"), attr=name) if name in self._settings:
                 return f"`self.{name}`"
             case ast.Attribute(attr="shape" | "size"):
                 return "a count"
@@ -77,13 +77,11 @@ class Terms:
         return f"a term that depends on {' and '.join(used)}" if 0 < len(used) < 3 else SOME_TERM
 
     def origin_of(self, node: ast.expr) -> ast.expr:
-        """What a variable was set to, past any step that only changes its form."""
+        """The value of a variable that is set once, past any step that only changes its form."""
         for _ in range(_MOST_LINKS):
             match node:
-                case ast.Name(id=name) if len(values := self._values.get(name, [])) == 1:
-                    if name in self._parameters:
-                        break
-                    node = values[0]
+                case ast.Name(id=name) if self._bound[name] == 1 and self._values.get(name):
+                    node = self._values[name][0]
                 case ast.Subscript(value=inner, slice=ast.Tuple() | ast.Constant(value=None)):
                     node = inner
                 case ast.Subscript(value=ast.Attribute(attr="shape") as inner):
@@ -126,6 +124,10 @@ class Terms:
                 for value in self._values.get(name, ()):
                     self._parameters_in(value, seen)
         return [name for name in self._parameters if name in seen]
+
+
+def _parameters_of(function: ast.FunctionDef) -> list[str]:
+    return [node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)]
 
 
 def without_a_case(test: ast.expr, terms: Terms) -> str:
