@@ -17,6 +17,7 @@ from autograder.release.reference_code import Function
 _SHAPE = re.compile(
     r"[(\[] ?(\w+) ?(?:, ?(\w+)|,) ?[)\]]|\b([a-zA-Z\d])(?: ?[x×] ?|-by-| by )([a-zA-Z\d])\b"
 )
+_POSITIVE = r"\bpositive `?@\b|\b@`? (is|holds|has) [^.;]*(?<!not )positive(?![ -](semi|definite))"
 _SIZES = {"n_samples": "n", "n_points": "n", "N": "n", "n_features": "d", "D": "d"}
 _CLASSIFIES = re.compile(r"(?i)classif|logistic|perceptron|bincount|unique|Counter")
 
@@ -48,6 +49,7 @@ def candidates(
     used = ["graph", *used] if "graph" in named and "dict" in used else used
     typed = annotated or _first(ANNOTATIONS, described, re.search)
     has_default = parameter.default is not parameter.empty
+    letters = _over_its_letters([code, *functions.values()])
 
     by_kind = {
         **KINDS,
@@ -55,7 +57,8 @@ def candidates(
         "series": [*series_for(code, docs)],
         "graph": _graphs(docs),
         "records": [*records_for(code)],
-        "sentence": [*_over_its_letters([code, *functions.values()]), *KINDS["sentence"]],
+        "sentence": [*letters, *KINDS["sentence"]],
+        "str": [*letters, *KINDS["str"]],
     }
 
     def of(kinds: Sequence[str]) -> Iterator[str]:
@@ -64,6 +67,8 @@ def candidates(
     is_scalar = bool(set(annotated) & {"float", "int", "bool", "str"})
     shaped = [] if is_scalar else _shaped(described, named, rows)
     examples = [each for value in shown for each in _like(value, code, named, rows)]
+    if any(isinstance(value, str) and value.isupper() for value in shown):
+        examples = [*letters, *examples]
     clues = {
         "its default": [LEFT_OUT] if has_default and "setting" in named else [],
         "its choices": _choices(parameter, code, annotation, shown),
@@ -80,11 +85,17 @@ def candidates(
         "having a default": [LEFT_OUT] if has_default else [],
         "": [] if has_default or typed else [*_fixed_widths(docs), *of(LAST_RESORT.split())],
     }
+    is_positive = re.search(_POSITIVE.replace("@", parameter.name), docs)
     found: dict[str, Candidate] = {}
     for clue, strategies in clues.items():
         for strategy in strategies:
+            strategy = _positive(strategy) if is_positive else strategy
             found.setdefault(strategy, Candidate(_tidied(strategy), clue))
     return list(found.values())
+
+
+def _positive(strategy: str) -> str:
+    return re.sub(r"^((?:vectors|matrices)\([^=()]+)\)(?!.*@)", r"\1, low=0)", strategy)
 
 
 def _first(rows: Sequence[tuple[str, str]], text: str, match: Any) -> list[str]:
@@ -104,7 +115,8 @@ def _description(name: str, docs: str) -> str:
         rf"(?m)^\s*(?::param |[-*] )?(?:\w+, )*`?{name}`?(?:, \w+)* ?(?::|--?|(?=\()) *(.+)", docs
     )
     sentence = re.search(rf"\b{name}`?,? (?:(?:is|has|of|with)\b[\w `]{{0,30}})?([(\[].*)", docs)
-    before = re.search(rf"(\([\w, ]+\))`? (?:array|matrix|vector) `?{name}\b", docs)
+    noun = r"(?:(?:array|matrix|vector)(?: of(?: \w+)?)?|\w{3,}s)"
+    before = re.search(rf"(\([\w, ]+\))`? {noun}\s+`?{name}\b", docs)
     if said := re.search(
         rf"\b{name}`? is an? (?:\w+ )?(number|scalar|float|integer)(?=[,.;)]|$| and)", docs, re.M
     ):
@@ -157,8 +169,10 @@ def _graphs(docs: str) -> list[str]:
 
 
 def _over_its_letters(codes: Sequence[ast.AST]) -> list[str]:
-    """Code that names a few single letters may take no others."""
-    letters = {s for code in codes for s in strings_in(code) if len(s) == 1 and s.isalpha()}
+    """Code that names a few letters, singly or as in "ACGT", may take no others."""
+    texts = [text for code in codes for text in strings_in(code) if text.isalpha()]
+    letters = {s for s in texts if len(s) == 1}
+    letters = letters or {*"".join(s for s in texts if s.isupper() and list(s) == sorted({*s}))}
     return [f'st.text("{"".join(sorted(letters))}", min_size=3, max_size=12)'] * (len(letters) > 2)
 
 

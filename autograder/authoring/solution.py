@@ -49,14 +49,18 @@ class Solution:
         # `predict` follows the `fit` whose attributes it reads.
         fills = _stored([self.functions[other]], ast.Attribute)
         reads_only = owner and not _stored([self.functions[name]], ast.Attribute)
-        serves_it = name.rpartition(".")[2] in self._reads(other)
+        serves_it = name.rpartition(".")[2] in self._reads(other, through_exercises=True)
         return other.rpartition(".")[2] in read or bool(
             reads_only and fills & read and not serves_it
         )
 
-    def _reads(self, name: str) -> set[str]:
+    def _reads(self, name: str, through_exercises: bool = False) -> set[str]:
         """The names that it reads, and that the helpers which it reaches do."""
-        helpers = {n: node for n, node in self.functions.items() if not _is_exercise(n, node)}
+        helpers = {
+            n: node
+            for n, node in self.functions.items()
+            if through_exercises or not _is_exercise(n, node)
+        }
         read, waiting = set[str](), [self.functions[name]]
         for node in waiting:
             read |= names_in(node.body)

@@ -239,7 +239,7 @@ def _tried(module: ModuleType, plan: Plan) -> Plan:
     changes = tuple(key for key in seen if key.isidentifier())
     if not ("" in seen or sets or changes):
         raise _Unfit("it returns nothing and changes nothing, and tests do not see what is printed")
-    if len(outcomes) > 1 and all(_same(outcomes[0], each) for each in outcomes):
+    if plan.arguments and all(_same(outcomes[0], each) for each in outcomes):
         raise _Unfit("it gives the same result on every input that was tried")
     public = [name for name in sets if not name.startswith("_")]
     return replace(plan, returns="" in seen, sets=tuple(public or sets), changes=changes)

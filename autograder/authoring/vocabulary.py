@@ -52,6 +52,7 @@ KINDS = {
     "node": (_NODE,),
     "edges": tuple(f"st.lists({each}, min_size=4, max_size=9)" for each in (_EDGE, _PRICED)),
     "triples": (f"st.lists({_PRICED}, min_size=4, max_size=9)",),
+    "classes": ("st.integers(3, 6)",),
     "position": ("st.integers(0, 2)",),
     "documents": (f"st.lists({_SENTENCE}, min_size=3, max_size=5)",),
     "words": (f"st.lists({_WORD}, min_size=3, max_size=9)",),
@@ -86,6 +87,8 @@ ANNOTATIONS = (
 DESCRIPTIONS = (
     (r"Series @|@( and \w+)? (is a|are) (\w+ )?Series", "series"),
     (r"@ is a (\w+ )?dict", "dict"),
+    (r"\b0 <=? @ <=? 1\b|@ is between 0 and 1\b", "fraction"),
+    (r"\b(classes|labels|integers)( from)? 0 to @ ?- ?1\b", "classes"),
     (r"@ is (text|a string)", "sentence str"),
     (r"\bstrings? (\w+ (and|into|to) )?@", "str sentence"),
 )
@@ -142,7 +145,8 @@ NAMES = (
     (r"lam\w*|alpha|sigma|gamma|eta|epsilon|radius|scale|threshold|height|t|temperature", "float"),
     (r"[kmnd]|degree|steps|epochs|size|window|bins|count", "int"),
     (r"f|g|fn|func\w*|phi|kernel|loss", "function"),
-    (r"word|string", "str"),
+    (r"word|string|motif", "str"),
+    (r"seq|sequence", "str ints"),
     (r"text|sentence", "sentence str"),
     (r"(\w+_)?name", "name"),
     (r"\w*words|tokens", "words"),

@@ -103,4 +103,5 @@ def is_linearly_separable_probes(rng: Generator) -> Cases:
     yield np.array([[-2.0, -1], [3, 2], [-2, 2], [3, -1]]), np.array([1, 1, -1, -1])
     yield np.array([[-3, 1], [1, 2], [1, 2], [4, 3]]), np.array([-1, -1, 1, 1])
     yield np.array([[-2, -1], [0, 1], [2, 3]]), np.array([1, -1, 1])
+    yield np.array([[1, -2], [2, 4], [3, 1], [1, -2]]), np.array([-1, 1, 1, 1])
     yield _line(*range(-21, -10), 14.5, *range(10, 21)), np.repeat([-1, 1], [12, 11])

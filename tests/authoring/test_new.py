@@ -101,6 +101,11 @@ def test_the_course_works_and_says_what_it_could_not_infer(run_cli, tmp_path):
         ("def f(b): 'Turn the string a into b.'", KINDS["str"][0]),
         ("def f(graph): 'A graph is a dict of lists.'", "graphs()"),
         ("def f(start): 'The nodes within reach.'", KINDS["node"][0]),
+        ("def f(p): 'Of an (n, d) array of positive p.'", 'matrices("n", "d", low=0)'),
+        ("def f(values): 'values is an array of positive numbers.'", 'vectors("n", low=0)'),
+        ("def f(alpha): '0 < alpha <= 1'", KINDS["fraction"][0]),
+        ("def f(k): 'Of the classes 0 to k - 1.'", KINDS["classes"][0]),
+        ("def f(seq): max('ACGT', key=seq.count)", 'st.text("ACGT", min_size=3, max_size=12)'),
         ("def f(documents): ...", KINDS["documents"][0]),
         ("def f(hop): range(0, len([]), hop)", "st.integers(1, 4)"),
         ("def f(a): np.linspace(a, 9, 5)", "st.integers(2, 30).map(lambda i: i / 8)"),
@@ -135,6 +140,11 @@ def test_the_likeliest_strategy(code, strategy):
         (
             "class F:\n def gap(self): return self.x\n def move(self): self.x = self.gap()",
             "F.gap F.move",
+        ),
+        (
+            "class F:\n def gap(self): return self.x\n def way(self): return self.gap()\n"
+            " def move(self): self.x = self.way()",
+            "F.gap F.way F.move",
         ),
     ],
 )
@@ -206,6 +216,15 @@ def test_a_blind_guess_is_marked_and_a_nan_is_named(tmp_path):
     files, notes = courses.course_of(courses.outline_around(tmp_path / "work.py"))
     assert b"nothing told what thing may be.\ntest_f" in files["tests/hidden/test_work.py"]
     assert "its result holds NaN or infinity" in notes[-1]
+
+
+def test_a_docstrings_one_example_makes_no_test(tmp_path):
+    code = (
+        "def f(code):\n    '''\n    >>> f('ab-1')\n    '''\n    return int(code.split('b-')[1])\n"
+    )
+    (tmp_path / "work.py").write_text(code)
+    _, notes = courses.course_of(courses.outline_around(tmp_path / "work.py"))
+    assert "It is under `drop`" in notes[0]
 
 
 def test_a_function_that_only_prints_is_left_to_its_author(tmp_path):

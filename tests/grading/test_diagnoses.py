@@ -426,6 +426,14 @@ def test_a_yes_or_no_that_sticks_is_not_blamed_on_an_unused_parameter():
     assert "no effect" not in said
 
 
+def test_a_result_that_has_shrunk_to_nothing_is_not_blamed_on_unused_parameters():
+    def kept(X, lam):
+        weights = np.maximum(np.abs(X[:, 0]) - lam, 0)
+        return np.flatnonzero(weights), weights
+
+    assert "no effect" not in hint(lambda X, lam: kept(X, 99 * lam), kept)
+
+
 def test_a_parameter_that_the_tests_vary_is_named_before_one_that_they_do_not():
     def right(width, steps):
         return np.pi // (width / 2**steps) * width / 2**steps

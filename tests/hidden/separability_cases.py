@@ -48,6 +48,9 @@ OVERLAPPING = [
     (_SQUARE, ints([-1, 1, 1, -1])),
     (floats([[0, 1], [2, 0.5], [1, 1], [1, 1]]), floats([-1, 1, -1, 1])),
     (floats([[1, 2, 3], [1, 2, 3]]), floats([1, -1])),
+    # A search often starts on a boundary through the shared point: all ones, or with no intercept.
+    (floats([[-2, 1], [3, 2], [-2, 1]]), floats([1, 1, -1])),
+    (floats([[0, 0], [0, 0], [1, 2]]), floats([1, -1, 1])),
     (floats([[-900], [100], [1000]]), floats([1, -1, 1])),
     # As few points as weights, but on a line, along which one coordinate is constant.
     (floats([[0, 1], [1, 1], [2, 1]]), floats([1, -1, 1])),

@@ -26,7 +26,7 @@ def arguments_exchanged(evidence: Evidence) -> str:
             return {name: lambda first, second: a[name](second, first)}
 
         if right_for(evidence, exchanged):
-            return f"Your result would be right if {name} took its arguments in the other order."
+            return f"Your function acts as if {name} took its arguments in the other order."
     return ""
 
 

@@ -20,7 +20,7 @@ def at_a_threshold(evidence: Evidence) -> str:
 
             if right_for(evidence, nudged):
                 return (
-                    f"Your result would be right if {name} were the least bit {words}. So a value "
+                    f"Your function acts as if {name} were the least bit {words}. So a value "
                     "exactly on the boundary falls on the wrong side. Check < against <=."
                 )
     return ""

@@ -94,8 +94,7 @@ def no_effect(evidence: Evidence) -> str:
                 break
             if evidence.agrees(sample.right.value, right.value, arguments):
                 continue
-            numbers = numbers_in(got.value)  # NaN stays NaN, whatever went into it.
-            mattered += numbers is None or bool(np.all(np.abs(numbers) < 1e20))
+            mattered += not _is_saturated(got.value)
         else:
             ignored += [name] * (mattered >= 3)
     if not ignored:
@@ -106,6 +105,14 @@ def no_effect(evidence: Evidence) -> str:
     ) + " Does it depend only on their sizes?" * (
         len(ignored) == len(evidence.arrays) == len(evidence.names) > 1
     )
+
+
+def _is_saturated(value: Any) -> bool:
+    """NaN stays NaN whatever went into it, and so do weights that a penalty has driven to 0."""
+    parts = [numbers_in(part) for part in (value if isinstance(value, tuple) else [value])]
+    arrays = [part for part in parts if part is not None]
+    is_blank = len(arrays) == len(parts) and not any(a.any() or not a.ndim for a in arrays)
+    return is_blank or not all(np.all(np.abs(array) < 1e20) for array in arrays)
 
 
 def other_value(evidence: Evidence) -> str:
@@ -122,7 +129,7 @@ def other_value(evidence: Evidence) -> str:
             your = right_for(evidence, changed, _LEEWAYS if evidence.unique else None)
             if your and _still_matters(evidence, name, changed):
                 return (
-                    f"{your} result would be right if {name} were {words.format(name)}. Check "
+                    f"{your} function acts as if {name} were {words.format(name)}. Check "
                     f"how {name} enters the docstring's definition."
                 )
     return ""
@@ -135,7 +142,7 @@ def swapped(evidence: Evidence) -> str:
             return {first: a[second], second: a[first]}
 
         if right_for(evidence, exchanged):
-            return f"Your result would be right if {first} and {second} changed places."
+            return f"Your function acts as if {first} and {second} changed places."
     return ""
 
 
@@ -143,12 +150,12 @@ def other_array(evidence: Evidence) -> str:
     for name in evidence.names_of(lambda v: isinstance(v, np.ndarray) and v.ndim == 1):
         for words, change in _OTHER_VECTORS.items():
             if right_for(evidence, lambda a, n=name, f=change: {n: f(a[n])}):  # type: ignore[misc]
-                return f"Your result would be right if {words.format(name)}."
+                return f"Your function acts as if {words.format(name)}."
     for name in evidence.names_of(lambda v: isinstance(v, np.ndarray) and v.ndim == 2):
         for words, change in PREPARED.items():
             if right_for(evidence, lambda a, n=name, f=change: {n: f(a[n])}):  # type: ignore[misc]
                 return (
-                    f"Your result would be right if {words.format(name)}. It must fit {name} as "
+                    f"Your function acts as if {words.format(name)}. It must fit {name} as "
                     "it was given."
                 )
     return ""

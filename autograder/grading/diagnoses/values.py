@@ -105,8 +105,8 @@ def nearly(evidence: Evidence) -> str:
             often = "always" if close == len(wrong) else "mostly"
             return sentence(
                 f"{subject} is close, but not close enough: it is {often} within 1% of the right "
-                "one. Look for a mistyped constant or a small one that you added, a loss of "
-                f"precision, or an iteration that stops early.{aside}"
+                "one. Common causes are a mistyped or added constant, a rounding or loss of "
+                f"precision, and an iteration that stops early or mixes old and new values.{aside}"
             )
         ratios = np.concatenate([(p.got / p.right)[p.right != 0] for p in pairs])
         if len(np.unique(ratios)) > 2 and np.ptp(ratios) < 0.02 * abs(ratios.mean() - 1):
@@ -127,8 +127,8 @@ def same_order(evidence: Evidence) -> str:
         for sign, words in ((1, "rise and fall with"), (-1, "move against")):
             if all(np.all(sign * np.diff(run) >= -1e-9 * (1 + np.abs(run[1:]))) for run in runs):
                 return (
-                    f"The entries of {subject} {words} the right ones, so the fault is in a step "
-                    f"that treats each entry alike. Check powers, roots, signs and brackets.{aside}"
+                    f"The entries of {subject} {words} the right ones, so hold the formula for one "
+                    f"entry against the docstring: its powers, signs, brackets and divisor.{aside}"
                 )
     return ""
 
@@ -144,7 +144,7 @@ def tendency(evidence: Evidence) -> str:
                 said, meant = ("True or 1", "False or 0")[:: 1 if gaps[0] > 0 else -1]
                 return f"Wherever it is wrong, {subject} is {said} for {meant}, never the reverse."
             size = "large" if gaps[0] > 0 else "small"
-            return f"Wherever it is wrong, {subject} is too {size}, never the other way.{aside}"
+            return f"In each wrong call that was tried, {subject} is too {size}.{aside}"
     return ""
 
 

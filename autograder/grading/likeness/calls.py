@@ -51,9 +51,9 @@ _CONFUSED = (
     {"first": "the first of several", "last": "the last of several"},
     {"nunique": "a count of distinct values", "count": "a count of all values"},
     {"cumsum": "a running total", "cumprod": "a running product"},
-    {"log": "the natural logarithm", "log2": "one to base 2", "log10": "one to base 10"},
+    {"log": "a natural logarithm", "log2": "a base 2 logarithm", "log10": "a base 10 logarithm"},
     {"sin": "a sine", "cos": "a cosine"},
-    {"floor": "the whole number below", "ceil": "the one above", "round": "the nearest one"},
+    {"floor": "the integer below", "ceil": "the integer above", "round": "the nearest integer"},
 )
 _OFTEN_CONFUSED = {"sum", "mean", "count", "nunique", "log", "log10", "log2", "first", "last"}
 _WRONG_WAY = "sorts the wrong way round"

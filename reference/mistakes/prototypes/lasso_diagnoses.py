@@ -108,8 +108,8 @@ def lasso_shrunk_at_the_end(w: Array, Phi: Array, y: Array, lam: float) -> bool:
     "fit_lasso",
     "Your weights are close, but not converged: the objective is still a little above its "
     "minimum, or a weight has not yet landed on exactly 0. Run more steps, or stop on a tighter "
-    "tolerance, and let thresholding be the last move. A solver for smooth functions can stall "
-    "here however long it runs.",
+    "tolerance, and let thresholding be the last move. If more steps change nothing, your loop "
+    "may be ending early, or your solver may be one for smooth functions, which can stall here.",
     credit=0.6,
 )
 def lasso_not_converged(w: Array, Phi: Array, y: Array, lam: float) -> bool:

@@ -122,6 +122,17 @@ def separable_despite_shared_point(X: Array, y: Array) -> Any:
 
 @mistake(
     "is_linearly_separable",
+    "You accept a boundary that passes through a point. The inequality is strict: y · H(x) = 0 "
+    "counts as a mistake.",
+    edge=True,
+)
+def separable_with_a_point_on_the_boundary(X: Array, y: Array) -> Any:
+    start = np.ones(X.shape[1] + 1)
+    return (y * predict(X, start) >= 0).all() or is_linearly_separable(X, y)
+
+
+@mistake(
+    "is_linearly_separable",
     "You call any set of at most d + 1 points separable. That fails when they coincide or lie on "
     "a line.",
     edge=True,
