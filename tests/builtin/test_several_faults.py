@@ -137,7 +137,7 @@ CASES = {
         "from scipy.optimize import minimize\n"
         "def fit_lasso(Phi, y, lam):\n"
         "    return minimize(lambda w: lasso_objective(Phi, y, w, lam), 0.0 * Phi[0]).x",
-        "smooth functions can stall",
+        "smooth functions, which can stall",
     ),
     "a perceptron with too few updates": (
         "is_linearly_separable",

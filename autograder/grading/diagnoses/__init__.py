@@ -54,6 +54,7 @@ EXACT: tuple[Rule, ...] = (
     exact_cases.at_a_threshold,
     parameters.other_value,
     parameters.swapped,
+    parameters.prepared_matrix,
     simpler.part_left_out,
     callbacks.arguments_exchanged,
     callbacks.misapplied,
@@ -70,7 +71,7 @@ EXACT: tuple[Rule, ...] = (
 # So do these, but in terms that many faults share.
 LOOSE: tuple[Rule, ...] = (
     values.fitted_relation,
-    parameters.other_array,
+    parameters.other_vector,
     values.loose_relation,
     contents.loose_numbers,
 )
@@ -78,8 +79,9 @@ _ON_ORDINARY = {
     shapes.rearranged,
     values.exact_relation,
     parameters.other_value,
+    parameters.prepared_matrix,
     values.fitted_relation,
-    parameters.other_array,
+    parameters.other_vector,
     values.loose_relation,
 }
 _ABOUT_PARAMETERS = {parameters.no_effect, parameters.other_value, parameters.swapped}

@@ -146,11 +146,15 @@ def swapped(evidence: Evidence) -> str:
     return ""
 
 
-def other_array(evidence: Evidence) -> str:
+def other_vector(evidence: Evidence) -> str:
     for name in evidence.names_of(lambda v: isinstance(v, np.ndarray) and v.ndim == 1):
         for words, change in _OTHER_VECTORS.items():
             if right_for(evidence, lambda a, n=name, f=change: {n: f(a[n])}):  # type: ignore[misc]
                 return f"Your function acts as if {words.format(name)}."
+    return ""
+
+
+def prepared_matrix(evidence: Evidence) -> str:
     for name in evidence.names_of(lambda v: isinstance(v, np.ndarray) and v.ndim == 2):
         for words, change in PREPARED.items():
             if right_for(evidence, lambda a, n=name, f=change: {n: f(a[n])}):  # type: ignore[misc]

@@ -30,7 +30,7 @@ NOUNS = {
 # These only change a value's form.
 _FORMS = ("array", "asarray", "astype", "copy", "float", "int", "ravel", "reshape", "to_numpy")
 _SMALL = 1e-5
-_NO_SECRET = (0, 0.5, 1, 2)  # Any other number may be for the student to work out.
+_PLAIN_NUMBERS = (0, 0.5, 1, 2)  # Any other may be for the student to work out.
 _MOST_LINKS = 10  # from a variable back to its origin: two may be set to each other
 SOME_TERM = "a term"
 
@@ -62,7 +62,7 @@ class Terms:
         match node := self.origin_of(node):
             case ast.Constant(value=int() | float() as number):
                 size = "a small constant" if abs(number) < _SMALL else "a constant"
-                return f"{number:g}" if number in _NO_SECRET else size
+                return f"{number:g}" if number in _PLAIN_NUMBERS else size
             case ast.Name(id=name) if name in self._parameters:
                 return f"`{name}`"
             case ast.Attribute(value=ast.Name(id="self"), attr=name) if name in self._settings:
