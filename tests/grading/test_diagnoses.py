@@ -129,8 +129,9 @@ def test_other_kinds_of_result(wrong, right, said):
 def test_a_solver_that_stops_early_is_not_only_told_to_look_at_its_columns():
     def descend(X, lam, steps=1):
         A, w = X.T @ X + lam * np.eye(len(X.T)), np.zeros(len(X.T))
+        target, rate = X.sum(0), 1 / np.linalg.norm(A, 2)
         for _ in range(steps):
-            w -= (A @ w - X.sum(0)) / np.linalg.norm(A, 2)
+            w -= rate * (A @ w - target)
         return w
 
     calls = [*CALLS, {"X": np.array([[0.5], [-1.5]]), "lam": 0.7}]
