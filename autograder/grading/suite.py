@@ -126,12 +126,12 @@ def _with_implied_gates(checks: Sequence[Check]) -> list[Check]:
 
 
 def _implied_gate(checks: Sequence[Check]) -> Check | None:
-    """A function's only test, its only short one, or the short one with just its name."""
+    """A function's only test or, if some are short, the one with just its name or the short one."""
     if any(check.mark.gate for check in checks):
         return None
     short = [check for check in checks if check.mark.is_short]
-    named = [check for check in short if not _case_of(check)]
-    return next((group[0] for group in (checks, short, named) if len(group) == 1), None)
+    named = [check for check in checks if short and not _case_of(check)]
+    return next((group[0] for group in (checks, named, short) if len(group) == 1), None)
 
 
 def _case_of(check: Check) -> str:

@@ -175,6 +175,7 @@ SHORT = "matches_reference('center', x=np.ones(2))"
     [
         (f"test_edge = {SHORT}\ntest_center = checks('center', 3)({SHORT})", "test_center"),
         (f"test_center = {SHORT}\ntest_all = checks('center', gate=True)({SHORT})", "test_all"),
+        (f"test_edge = {SHORT}\n@checks('center')\ndef test_center(student): ...", "test_center"),
         (f"test_a = {SHORT}\ntest_b = {SHORT}", ""),
     ],
 )
