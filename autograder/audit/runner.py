@@ -35,6 +35,7 @@ _PLAINLY_WRONG = (
     conduct.changes_an_argument,
     shapes.rearranged,
     values.exact_relation,
+    values.fitted_relation,
 )
 
 

@@ -49,7 +49,11 @@ def test_an_alternative_that_loses_points_or_fails_the_public_tests(course):
 
 @pytest.mark.parametrize(
     ("on_probes", "advice"),
-    [("x - np.median(x)", "You subtract the median"), ("x.mean() - x", "opposite sign")],
+    [
+        ("x - np.median(x)", "You subtract the median"),
+        ("x.mean() - x", "opposite sign"),
+        ("3 * (x - x.mean())", "always 3 times"),
+    ],
 )
 def test_an_alternative_that_fits_a_hint_or_a_diagnosis(course, on_probes, advice):
     course.replace(PROBES, "yield from _samples(rng)", "yield from _long(rng)")
