@@ -11,7 +11,7 @@ from autograder.common.folders import write_folder
 from autograder.errors import CourseError
 from autograder.grading.advice import catalogue_matches, probed
 from autograder.grading.answer_key import AnswerKey
-from autograder.grading.diagnoses import conduct, diagnose, shapes, values
+from autograder.grading.diagnoses import conduct, diagnose, formulas, shapes
 from autograder.grading.examples import quiet_arithmetic, thaw
 from autograder.grading.function_run import FunctionRun
 from autograder.grading.gathering import gather
@@ -34,8 +34,8 @@ _PLAINLY_WRONG = (
     conduct.not_finite,
     conduct.changes_an_argument,
     shapes.rearranged,
-    values.exact_relation,
-    values.fitted_relation,
+    formulas.exact_relation,
+    formulas.fitted_relation,
 )
 
 

@@ -9,9 +9,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from autograder.grading.diagnoses.chance import bits_in
 from autograder.grading.diagnoses.evidence import Response, Sample
 from autograder.grading.likeness import imitation
+from autograder.grading.likeness.chance import bits_in
 from autograder.grading.likeness.slips import slips_at
 from autograder.grading.likeness.terms import Terms
 from autograder.grading.repairs.drafts import Draft, Target

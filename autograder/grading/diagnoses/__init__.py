@@ -17,6 +17,7 @@ from autograder.grading.diagnoses import (
     conduct,
     contents,
     exact_cases,
+    formulas,
     loops,
     members,
     orders,
@@ -48,7 +49,7 @@ EXACT: tuple[Rule, ...] = (
     tables.labels,
     shapes.rearranged,
     loops.one_pass_repeated,
-    values.exact_relation,
+    formulas.exact_relation,
     parameters.other_axis,
     parameters.no_effect,
     exact_cases.at_a_threshold,
@@ -70,17 +71,17 @@ EXACT: tuple[Rule, ...] = (
 )
 # So do these, but in terms that many faults share.
 LOOSE: tuple[Rule, ...] = (
-    values.fitted_relation,
+    formulas.fitted_relation,
     parameters.other_vector,
     values.loose_relation,
     contents.loose_numbers,
 )
 _ON_ORDINARY = {
     shapes.rearranged,
-    values.exact_relation,
+    formulas.exact_relation,
     parameters.other_value,
     parameters.prepared_matrix,
-    values.fitted_relation,
+    formulas.fitted_relation,
     parameters.other_vector,
     values.loose_relation,
 }

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.grading.diagnoses import loops, values
+from autograder.grading.diagnoses import formulas, loops, values
 from autograder.grading.diagnoses.evidence import (
     Evidence,
     Response,
@@ -87,11 +87,11 @@ def only_one_field(evidence: Evidence) -> str:
 
 
 def exact_numbers(evidence: Evidence) -> str:
-    return _first(evidence, (values.exact_relation, False))
+    return _first(evidence, (formulas.exact_relation, False))
 
 
 def loose_numbers(evidence: Evidence) -> str:
-    return _first(evidence, (values.fitted_relation, False), (values.loose_relation, True))
+    return _first(evidence, (formulas.fitted_relation, False), (values.loose_relation, True))
 
 
 def rough_numbers(evidence: Evidence) -> str:

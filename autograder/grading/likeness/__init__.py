@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from autograder.errors import CourseError
 from autograder.grading.diagnoses import ON_ORDINARY_INPUTS, unless_too_odd
-from autograder.grading.diagnoses.chance import bits_in
 from autograder.grading.diagnoses.evidence import Evidence
 from autograder.grading.function_run import FunctionRun
+from autograder.grading.likeness.chance import bits_in
 from autograder.grading.likeness.imitation import Imitator
 from autograder.grading.likeness.slips import slips_at
 from autograder.grading.likeness.terms import Slip, Terms

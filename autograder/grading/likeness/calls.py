@@ -6,7 +6,7 @@ from itertools import permutations
 
 from autograder.common.mutations import changed
 from autograder.grading.likeness.terms import NOUNS, Slip, Terms, with_article, without_a_case
-from autograder.grading.repairs.expressions import called_name, filled
+from autograder.grading.repairs.expressions import called_name, filled, with_keyword
 
 # What is lost with a call that is left out.
 STEPS = {
@@ -95,7 +95,7 @@ def in_a_call(call: ast.Call, terms: Terms) -> Iterator[Slip]:
         yield Slip(changed(call, func=changed(call.func, **{field: taken})), words, is_common)
     for names, keyword, value, words in _SETTINGS:
         if name in names.split():
-            yield Slip(_with_keyword(call, keyword, value), words)
+            yield Slip(with_keyword(call, keyword, repr(value)), words)
     if name == "groupby" and subject:
         as_one = changed(call, args=[filled("[0] * len(_)", subject)], keywords=[])
         yield Slip(as_one, "takes all rows together, where it should go group by group")
@@ -117,17 +117,17 @@ def _in_a_reduction(call: ast.Call, subject: ast.expr, noun: str) -> Iterator[Sl
         # Whichever is not the library's default makes a difference.
         for ddof, (taken, meant) in enumerate(permutations(("n", "n - 1"))):
             words = f"divides by {taken} in {what}, where it should divide by {meant}"
-            yield Slip(_with_keyword(call, "ddof", ddof), words)
+            yield Slip(with_keyword(call, "ddof", str(ddof)), words)
     axis = next((each.value for each in call.keywords if each.arg == "axis"), None)
     if axis and ast.unparse(axis) in ("0", "1", "-1"):
-        other = _with_keyword(call, "axis", int(ast.unparse(axis) == "0"))
+        other = with_keyword(call, "axis", "1" if ast.unparse(axis) == "0" else "0")
         yield Slip(other, f"takes {what} along the wrong axis", False)
-        whole = _with_keyword(call, "axis", None)
+        whole = with_keyword(call, "axis", "None")
         yield Slip(
             whole, f"takes {what} over a whole array, where it should take one along an axis"
         )
     if any(each.arg == "weights" for each in call.keywords):
-        yield Slip(_with_keyword(call, "weights", None), f"gives {what} no weights")
+        yield Slip(with_keyword(call, "weights", "None"), f"gives {what} no weights")
     if noun in ("sum", "mean", "maximum", "minimum") and not axis:
         for end, part in (("last", "_[:-1]"), ("first", "_[1:]")):
             fewer = _with_subject(call, subject, filled(part, subject))
@@ -135,11 +135,6 @@ def _in_a_reduction(call: ast.Call, subject: ast.expr, noun: str) -> Iterator[Sl
     if noun in ("sum", "mean", "maximum"):
         unsigned = _with_subject(call, subject, filled("abs(_)", subject))
         yield Slip(unsigned, f"takes {what} of absolute values, where their signs count", False)
-
-
-def _with_keyword(call: ast.Call, name: str, value: str | int | None) -> ast.Call:
-    others = [each for each in call.keywords if each.arg != name]
-    return changed(call, keywords=[*others, ast.keyword(name, ast.Constant(value))])
 
 
 def _with_subject(call: ast.Call, old: ast.expr, new: ast.expr) -> ast.Call:

@@ -7,14 +7,8 @@ from autograder.common.mutations import changed
 from autograder.common.syntax_places import Place
 from autograder.grading.likeness.calls import STEPS, confusions, in_a_call
 from autograder.grading.likeness.terms import SOME_TERM, Slip, Terms, without_a_case
-from autograder.grading.repairs.expressions import called_name, filled
+from autograder.grading.repairs.expressions import BOUNDARIES, called_name, filled
 
-_TIES: dict[type[ast.cmpop], type[ast.cmpop]] = {
-    ast.Lt: ast.LtE,
-    ast.LtE: ast.Lt,
-    ast.Gt: ast.GtE,
-    ast.GtE: ast.Gt,
-}
 _ONTO = {ast.Add: "to", ast.Sub: "from"}
 _NO_FILTER = "keeps items that a condition should leave out"
 
@@ -46,8 +40,8 @@ def _slips(node: ast.AST, terms: Terms) -> Iterator[Slip]:
             yield Slip(inner, "leaves out a minus sign")
         case ast.Attribute(attr="T", value=inner):
             yield Slip(inner, "leaves out a transpose")
-        case ast.Compare(ops=[op]) if type(op) in _TIES:
-            other = changed(node, ops=[_TIES[type(op)]()])
+        case ast.Compare(ops=[op]) if type(op) in BOUNDARIES:
+            other = changed(node, ops=[BOUNDARIES[type(op)]()])
             yield Slip(other, "puts a value that is exactly on a boundary on its other side", False)
         case ast.Subscript(value=inner, slice=index, ctx=ast.Load()):
             if ast.unparse(index) == "::-1":

@@ -12,7 +12,7 @@ from autograder.common.syntax_places import Place
 
 _ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow, ast.MatMult)
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
-_BOUNDARIES: dict[type[ast.AST], type[ast.cmpop]] = {
+BOUNDARIES: dict[type[ast.AST], type[ast.cmpop]] = {
     ast.Lt: ast.LtE,
     ast.LtE: ast.Lt,
     ast.Gt: ast.GtE,
@@ -215,6 +215,11 @@ def _exchanged(items: Sequence[ast.expr]) -> Iterator[list[ast.expr]]:
         yield [*items[:i], second, first, *items[i + 2 :]]
 
 
+def with_keyword(call: ast.Call, name: str, code: str) -> ast.Call:
+    others = [each for each in call.keywords if each.arg != name]
+    return changed(call, keywords=[*others, ast.keyword(name, _parsed(code))])
+
+
 def called_name(node: ast.AST) -> str:
     function = getattr(node, "func", None)
     return str(getattr(function, "attr", None) or getattr(function, "id", ""))
@@ -248,7 +253,7 @@ def _with_other_boundaries(tests: Sequence[ast.expr]) -> Iterator[list[ast.expr]
     """With < for <= in two neighbours at once, as where both ends of a range are misread."""
     for i, pair in enumerate(pairwise(tests)):
         comparisons = [each for each in pair if isinstance(each, ast.Compare)]
-        others = [_BOUNDARIES.get(type(each.ops[0])) for each in comparisons if not each.ops[1:]]
+        others = [BOUNDARIES.get(type(each.ops[0])) for each in comparisons if not each.ops[1:]]
         new = [changed(c, ops=[op()]) for c, op in zip(comparisons, others, strict=False) if op]
         if len(new) == 2:
             yield [*tests[:i], *new, *tests[i + 2 :]]
@@ -268,8 +273,7 @@ def _other_calls(call: ast.Call) -> Iterator[ast.AST]:
     yield from (changed(call, args=each) for each in _each_left_out(call.args))
     for keyword in (keyword for keyword, names in _KEYWORDS.items() if name in names):
         word, _, value = keyword.partition("=")
-        others = [each for each in call.keywords if each.arg != word]
-        yield changed(call, keywords=[*others, ast.keyword(word, _parsed(value))])
+        yield with_keyword(call, word, value)
     if name == "pop" and not call.args:
         yield changed(call, args=[ast.Constant(0)])
     if name == "range" and len(call.args) == 1:
